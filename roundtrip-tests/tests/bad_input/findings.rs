@@ -399,3 +399,11 @@ fn the_decorations_of_a_struct_keep_their_spelling() {
         assert!(printed.contains(first_member), "{printed}");
     }
 }
+
+#[test]
+fn affine_ops_keep_their_inputs_through_text() {
+    assert_survives(
+        Reader::Text,
+        include_str!("../../files/standard/affine_numbering.mlir"),
+    );
+}

@@ -3,6 +3,7 @@
 //! Constants and the maps of `affine.apply` move into the map, and each value that is left is one input.
 
 use super::Apply;
+use super::numbering::{input_position, used_inputs};
 use super::scope::{is_only_dimension, is_symbol};
 use crate::common::constant_integer;
 use koine_ir::affine::{AffineExpr, AffineMap, AffineOperator};
@@ -92,24 +93,15 @@ fn can_be_written(expr: &AffineExpr) -> bool {
 }
 
 fn input_of<'a>(map: &AffineMap, inputs: &Values<'a>, variable: &AffineExpr) -> Value<'a> {
-    let position = match *variable {
-        AffineExpr::Symbol(position) => map.dimensions as usize + position as usize,
-        _ => variable.as_dimension().unwrap_or(0),
-    };
-    inputs
-        .get(position)
+    input_position(map, variable)
+        .and_then(|position| inputs.get(position))
         .expect("there is a value for each input")
 }
 
 /// Whether an input is constant, repeated, unused or of the wrong kind, or comes from an `affine.apply`.
 fn has_needless_input(map: &AffineMap, inputs: &Values<'_>, user: Op<'_>) -> bool {
-    let mut is_used = vec![false; inputs.len()];
-    for result in &map.results {
-        result.walk(&mut |part| match *part {
-            AffineExpr::Dimension(position) => is_used[position as usize] = true,
-            AffineExpr::Symbol(position) => is_used[(map.dimensions + position) as usize] = true,
-            _ => {}
-        });
+    if used_inputs(map).len() < inputs.len() {
+        return true;
     }
     let dimensions = map.dimensions as usize;
     for (position, value) in inputs.clone().enumerate() {
@@ -117,8 +109,7 @@ fn has_needless_input(map: &AffineMap, inputs: &Values<'_>, user: Op<'_>) -> boo
         let mut earlier = inputs.slice(if is_dimension { 0 } else { dimensions }..position);
         let is_applied =
             Apply::defining(value).is_some() && (is_dimension || is_symbol(value, user));
-        if !is_used[position]
-            || is_applied
+        if is_applied
             || !is_dimension && must_be_dimension(value, user)
             || constant_integer(value).is_some()
             || earlier.any(|other| other == value)

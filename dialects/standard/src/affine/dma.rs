@@ -2,6 +2,7 @@
 //!
 //! As in MLIR, all the operands are one list, which the maps divide, and the maps are plain attributes.
 
+use super::numbering::{is_numbered_as_read, renumber};
 use super::scope::{NEEDS_SCOPE, verify_inputs};
 use super::syntax::{parse_subscripts, print_subscripts};
 use crate::common::constraints::MEMREF;
@@ -9,8 +10,9 @@ use koine_ir::affine::AffineMap;
 use koine_ir::declare::Key;
 use koine_ir::print::Printer;
 use koine_ir::syntax::{OpParser, Parsed};
+use koine_ir::transform::Rewriter;
 use koine_ir::verify::Scope;
-use koine_ir::{Diagnostic, NewOp, Op, Type, Value, Values};
+use koine_ir::{Diagnostic, NewOp, Op, OpId, Type, Value, Values};
 
 const TAG: Key<AffineMap> = Key::new("tag_map");
 const START_MAPS: &[Key<AffineMap>] = &[Key::new("src_map"), Key::new("dst_map"), TAG];
@@ -22,6 +24,7 @@ koine_ir::ops! {
         effects(READ | WRITE), implements(NEEDS_SCOPE),
         syntax(|parser, op| parse_dma(parser, op, START_MAPS), |printer, op| print_dma(printer, op, START_MAPS)),
         verify(|op, scope| verify_dma(*op, scope, START_MAPS, &[1, 3])),
+        fits_syntax_exactly(has_accesses_as_read), rewrite(|rewriter, op| renumber_accesses(rewriter, op, START_MAPS)),
     }
 
     /// Waits for the copy that marks an element of a memref, and takes the number of elements that it moves.
@@ -29,6 +32,7 @@ koine_ir::ops! {
         effects(READ | WRITE), implements(NEEDS_SCOPE),
         syntax(|parser, op| parse_dma(parser, op, &[TAG]), |printer, op| print_dma(printer, op, &[TAG])),
         verify(|op, scope| verify_dma(*op, scope, &[TAG], &[1])),
+        fits_syntax_exactly(has_accesses_as_read), rewrite(|rewriter, op| renumber_accesses(rewriter, op, &[TAG])),
     }
 }
 
@@ -103,6 +107,27 @@ fn verify_dma(
         has_sizes,
         "needs an `index` for the number of elements, and for a stride two more",
     )
+}
+
+fn has_accesses_as_read(op: Op<'_>) -> bool {
+    let Some(parts) = DmaParts::of(op) else {
+        return false;
+    };
+    parts
+        .accesses
+        .iter()
+        .all(|access| is_numbered_as_read(&access.map, &access.inputs))
+}
+
+fn renumber_accesses(rewriter: &mut Rewriter<'_>, op: OpId, keys: &[Key<AffineMap>]) -> Option<()> {
+    let mut memref = 0;
+    for &key in keys {
+        if renumber(rewriter, op, key, memref + 1).is_some() {
+            return Some(());
+        }
+        memref += 1 + key.read(rewriter.op(op))?.input_count();
+    }
+    None
 }
 
 fn parse_dma<'c>(

@@ -1,6 +1,7 @@
 //! Accesses to a memref at the results of a map.
 
 use super::compose::compose;
+use super::numbering::{has_subscripts_as_read, renumber};
 use super::scope::{NEEDS_SCOPE, verify_inputs};
 use super::syntax::SUBSCRIPTS;
 use crate::common::Shaped;
@@ -24,7 +25,11 @@ koine_ir::ops! {
         effects(READ), implements(READS, NEEDS_SCOPE),
         format("$memref `` custom<Subscripts>($inputs, $map) attr-dict `:` type($memref)"), directives(&[SUBSCRIPTS]),
         verify(|op, scope| verify_access(*op, scope, op.memref(), &op.map(), op.inputs())),
-        rewrite(|rewriter, op| compose(rewriter, op, Load::MAP_KEY, 1)),
+        fits_syntax_exactly(|op| has_subscripts_as_read(op, Load::MAP_KEY, 1)),
+        rewrite(
+            |rewriter, op| compose(rewriter, op, Load::MAP_KEY, 1),
+            |rewriter, op| renumber(rewriter, op, Load::MAP_KEY, 1),
+        ),
     }
 
     /// Sets an element of a memref.
@@ -33,7 +38,11 @@ koine_ir::ops! {
         effects(WRITE), implements(WRITES, NEEDS_SCOPE),
         format("$value `,` $memref `` custom<Subscripts>($inputs, $map) attr-dict `:` type($memref)"), directives(&[SUBSCRIPTS]),
         verify(|op, scope| verify_access(*op, scope, op.memref(), &op.map(), op.inputs())),
-        rewrite(|rewriter, op| compose(rewriter, op, Store::MAP_KEY, 2)),
+        fits_syntax_exactly(|op| has_subscripts_as_read(op, Store::MAP_KEY, 2)),
+        rewrite(
+            |rewriter, op| compose(rewriter, op, Store::MAP_KEY, 2),
+            |rewriter, op| renumber(rewriter, op, Store::MAP_KEY, 2),
+        ),
     }
 
     /// Reads a vector from the elements of a memref, from one of them on.
@@ -43,7 +52,11 @@ koine_ir::ops! {
         format("$memref `` custom<Subscripts>($inputs, $map) attr-dict `:` type($memref) `,` type($result)"), directives(&[SUBSCRIPTS]),
         verify_types(|op| expect_same_elements(*op, op.memref(), op.result())),
         verify(|op, scope| verify_access(*op, scope, op.memref(), &op.map(), op.inputs())),
-        rewrite(|rewriter, op| compose(rewriter, op, VectorLoad::MAP_KEY, 1)),
+        fits_syntax_exactly(|op| has_subscripts_as_read(op, VectorLoad::MAP_KEY, 1)),
+        rewrite(
+            |rewriter, op| compose(rewriter, op, VectorLoad::MAP_KEY, 1),
+            |rewriter, op| renumber(rewriter, op, VectorLoad::MAP_KEY, 1),
+        ),
     }
 
     /// Writes a vector to the elements of a memref, from one of them on.
@@ -53,7 +66,11 @@ koine_ir::ops! {
         format("$value `,` $memref `` custom<Subscripts>($inputs, $map) attr-dict `:` type($memref) `,` type($value)"), directives(&[SUBSCRIPTS]),
         verify_types(|op| expect_same_elements(*op, op.memref(), op.value())),
         verify(|op, scope| verify_access(*op, scope, op.memref(), &op.map(), op.inputs())),
-        rewrite(|rewriter, op| compose(rewriter, op, VectorStore::MAP_KEY, 2)),
+        fits_syntax_exactly(|op| has_subscripts_as_read(op, VectorStore::MAP_KEY, 2)),
+        rewrite(
+            |rewriter, op| compose(rewriter, op, VectorStore::MAP_KEY, 2),
+            |rewriter, op| renumber(rewriter, op, VectorStore::MAP_KEY, 2),
+        ),
     }
 
     /// Hints that an element will soon be used. `locality` goes from 0, for once, to 3, for often.
@@ -65,6 +82,8 @@ koine_ir::ops! {
         ),
         directives(&[SUBSCRIPTS, ACCESS, CACHE]), implements(NEEDS_SCOPE),
         verify(|op, scope| verify_hint(*op, scope, op.memref(), &op.map(), op.inputs())),
+        fits_syntax_exactly(|op| has_subscripts_as_read(op, Prefetch::MAP_KEY, 1)),
+        rewrite(|rewriter, op| renumber(rewriter, op, Prefetch::MAP_KEY, 1)),
     }
 }
 

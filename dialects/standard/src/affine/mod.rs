@@ -9,6 +9,7 @@ mod loops;
 mod lower;
 mod maps;
 mod memory;
+mod numbering;
 mod parallel;
 mod scope;
 mod syntax;

@@ -2,6 +2,7 @@
 
 use super::Yield;
 use super::maps::POSITIVE_DIVISORS;
+use super::numbering::{are_distinct, renumber, used_inputs, uses_inputs_in_order};
 use super::scope::{NEEDS_SCOPE, verify_inputs};
 use super::syntax::{parse_exprs, print_exprs};
 use crate::arith::AtomicKind;
@@ -15,8 +16,9 @@ use koine_ir::definition::AttrConstraint;
 use koine_ir::interfaces::LoopLike;
 use koine_ir::print::{Hidden, Printer};
 use koine_ir::syntax::{AffineOperands, OpParser, Parsed, Span};
+use koine_ir::transform::Rewriter;
 use koine_ir::verify::Scope;
-use koine_ir::{Attr, Context, Diagnostic, NewOp, Op, Signedness, Type, ValueId, Values};
+use koine_ir::{Attr, Context, Diagnostic, NewOp, Op, OpId, Signedness, Type, ValueId, Values};
 use std::iter::repeat_n;
 
 koine_ir::ops! {
@@ -36,9 +38,10 @@ koine_ir::ops! {
         regions(body),
         implicit_terminator(Yield::DEF),
         effects(NESTED),
-        syntax(parse_parallel, print_parallel),
+        syntax(parse_parallel, print_parallel), fits_syntax_exactly(has_bounds_as_read),
         implements(LoopLike, NEEDS_SCOPE, POSITIVE_DIVISORS),
         verify(|op, scope| verify_parallel(op, scope)),
+        rewrite(renumber_bounds),
     }
 }
 
@@ -160,6 +163,43 @@ fn verify_parallel(op: Parallel<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic
         }
     }
     Ok(())
+}
+
+fn has_bounds_as_read(op: Op<'_>) -> bool {
+    let Some(op) = Parallel::of(op) else {
+        return false;
+    };
+    are_bounds_as_read(&op.lower_map(), &op.lower_groups(), &op.lower_inputs())
+        && are_bounds_as_read(&op.upper_map(), &op.upper_groups(), &op.upper_inputs())
+}
+
+/// A value may be a dimension in the bound of one counter and a symbol in that of another, but not both in one.
+fn are_bounds_as_read(map: &AffineMap, groups: &[i64], inputs: &Values<'_>) -> bool {
+    for bound in split(map, groups) {
+        let used = used_inputs(&bound)
+            .into_iter()
+            .filter_map(|position| inputs.get(position));
+        if !are_distinct(used.map(|value| value.id())) {
+            return false;
+        }
+    }
+    let dimensions = map.dimensions as usize;
+    uses_inputs_in_order(map)
+        && are_distinct(inputs.slice(0..dimensions).ids())
+        && are_distinct(inputs.slice(dimensions..usize::MAX).ids())
+}
+
+fn renumber_bounds(rewriter: &mut Rewriter<'_>, op: OpId) -> Option<()> {
+    if renumber(rewriter, op, Parallel::LOWER_MAP_KEY, 0).is_some() {
+        return Some(());
+    }
+    let lower_map = Parallel::LOWER_MAP_KEY.read(rewriter.op(op))?;
+    renumber(
+        rewriter,
+        op,
+        Parallel::UPPER_MAP_KEY,
+        lower_map.input_count(),
+    )
 }
 
 /// Reads `(%a, extreme(%b, 4))` into `op`, and gives the inputs of its map.
