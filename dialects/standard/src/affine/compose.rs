@@ -65,7 +65,7 @@ impl Inputs<'_> {
 }
 
 /// A fold can turn a symbol of an `affine.apply` into a counter, which that op takes only as a dimension.
-fn must_be_dimension(value: Value<'_>, user: Op<'_>) -> bool {
+pub(super) fn must_be_dimension(value: Value<'_>, user: Op<'_>) -> bool {
     user.is(Apply::DEF) && is_only_dimension(value, user, &Scope::default())
 }
 

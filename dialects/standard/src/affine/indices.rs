@@ -1,5 +1,6 @@
 //! The ops that go between one index and its digits in a mixed base.
 
+use super::counters::mend_symbols_of_users;
 use super::maps::{index, numbers};
 use crate::common::constraints::INDEX;
 use crate::common::mixed::{self, DYNAMIC, Mixed};
@@ -17,7 +18,7 @@ koine_ir::ops! {
         format("$linear_index `into` custom<Basis>($dynamic_basis, $static_basis) attr-dict `:` type($multi_index)"),
         directives(&[BASIS]),
         verify_types(verify_delinearize),
-        fold_with(fold_delinearize),
+        fold_with(fold_delinearize), rewrite(mend_symbols_of_users),
     }
 
     /// Joins indices, outermost first, into their position in an array with the sizes of `basis`. The outermost size
@@ -28,7 +29,7 @@ koine_ir::ops! {
         format("`` custom<Disjoint>($disjoint) ` ` `[` $multi_index `]` `by` custom<Basis>($dynamic_basis, $static_basis) attr-dict `:` type($linear_index)"),
         directives(&[BASIS, DISJOINT]),
         verify_types(|op| verify_basis(*op, &op.static_basis(), &op.dynamic_basis(), op.multi_index().len())),
-        fold_with(fold_linearize),
+        fold_with(fold_linearize), rewrite(mend_symbols_of_users),
     }
 }
 

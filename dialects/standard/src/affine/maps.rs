@@ -1,6 +1,7 @@
 //! The ops that give the value of a map.
 
 use super::compose::compose;
+use super::counters::{mend_symbols, mend_symbols_of_users};
 use super::scope::{NEEDS_SCOPE, expect_input_count, is_only_dimension};
 use super::syntax::APPLIED;
 use crate::common::constraints::INDEX;
@@ -28,7 +29,7 @@ koine_ir::ops! {
         implements(NEEDS_SCOPE, POSITIVE_DIVISORS),
         verify(|op, scope| verify_apply(op, scope)),
         fold_with(|op, constants| fold(*op, &op.map(), constants, i64::min)),
-        rewrite(|rewriter, op| compose(rewriter, op, Apply::MAP_KEY, 0)),
+        rewrite(|rewriter, op| compose(rewriter, op, Apply::MAP_KEY, 0), mend_symbols, mend_symbols_of_users),
     }
 
     /// Gives the least result of a map.

@@ -2,6 +2,7 @@
 
 mod compose;
 mod condition;
+mod counters;
 mod dma;
 mod expand;
 mod indices;
