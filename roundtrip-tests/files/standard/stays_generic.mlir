@@ -24,3 +24,6 @@ func.func @stale_maps(%a: memref<4xf32>, %cell: memref<f32>) {
   linalg.dot {linalg.memoized_indexing_maps = []} ins(%a, %a : memref<4xf32>, memref<4xf32>) outs(%cell : memref<f32>)
   return
 }
+
+// Reading the custom syntax adds a handler.
+"gpu.binary"() <{objects = [#gpu.object<"any target", "code">], sym_name = "no_handler"}> : () -> ()

@@ -18,7 +18,9 @@ fn inputs() -> Vec<String> {
 
 #[test]
 fn the_inputs_have_every_op() {
-    let registry = registry();
+    let mut registry = registry();
+    // MLIR takes a `gpu.binary` only for a target that it knows.
+    registry.register(&koine_spirv::DIALECT).unwrap();
     let mut missing = BTreeSet::new();
     for dialect in koine_standard::DIALECTS {
         missing.extend(dialect.op_defs().iter().map(|def| def.name().to_owned()));

@@ -3,7 +3,7 @@
 use super::function::KERNEL;
 use super::host::TOKEN;
 use super::syntax::ASYNC;
-use super::{Func, Module};
+use super::{Binary, Func, Module};
 use crate::common::constraints::I32;
 use crate::common::syntax::print_stray_space;
 use koine_ir::declare::{Flag, Key};
@@ -71,7 +71,7 @@ const ARGUMENTS: Directive = Directive::over_parts(
 );
 
 koine_ir::ops! {
-    /// Runs a kernel of a `gpu.module` on each thread of a grid. The module around both has `gpu.container_module`.
+    /// Runs a kernel of a `gpu.module` or a `gpu.binary` on each thread of a grid. The module around both has `gpu.container_module`.
     pub LaunchFunc = "gpu.launch_func"(
         variadic after: TOKEN, grid_x: SIZE, grid_y = grid_x, grid_z = grid_x, block_x = grid_x, block_y = grid_x, block_z = grid_x,
         optional cluster_x = grid_x, optional cluster_y = grid_x, optional cluster_z = grid_x,
@@ -114,8 +114,8 @@ fn verify_launch_func(op: LaunchFunc<'_>, scope: &Scope<'_>) -> Result<(), Diagn
         return Ok(());
     };
     let kernel = match (scope.lookup(*root), &**nested) {
-        // It may be a module that has been compiled.
-        (Some(module), _) if module.def().is_none() => return Ok(()),
+        // The kernels of a module that has been compiled cannot be looked up.
+        (Some(module), _) if module.is(Binary::DEF) || module.def().is_none() => return Ok(()),
         (Some(module), &[inner]) if module.is(Module::DEF) => scope.lookup_nested(*root, inner),
         _ => None,
     };

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod attributions;
+mod binary;
 mod cooperation;
 mod function;
 mod host;
@@ -9,12 +10,14 @@ mod ids;
 mod launch;
 mod launch_func;
 mod matrices;
+mod objects;
 mod sparse;
 mod syntax;
 mod warp;
 
 pub use attributes::*;
 pub use attributions::Attributions;
+pub use binary::Binary;
 pub use cooperation::{
     AllReduce, Barrier, BroadcastType, ReduceKind, Rotate, Shuffle, ShuffleMode, SubgroupBroadcast,
     SubgroupReduce, Yield,
@@ -28,6 +31,7 @@ pub use ids::*;
 pub use launch::{Launch, Terminator};
 pub use launch_func::LaunchFunc;
 pub use matrices::*;
+pub use objects::{KernelMetadata, KernelTable, Object, ObjectFormat, SelectObject};
 pub use sparse::*;
 pub use warp::WarpExecuteOnLane0;
 
@@ -41,7 +45,7 @@ koine_ir::dialect! {
     /// brackets are done.
     pub DIALECT = "gpu" {
         ops(
-            Module, Func, Return, Launch, Terminator, LaunchFunc, Printf, DynamicSharedMemory,
+            Module, Binary, Func, Return, Launch, Terminator, LaunchFunc, Printf, DynamicSharedMemory,
             ThreadId, BlockId, BlockDim, GridDim, GlobalId, ClusterId, ClusterDim, ClusterBlockId, ClusterDimBlocks,
             LaneId, SubgroupId, SubgroupSize, NumSubgroups,
             Barrier, Shuffle, Rotate, SubgroupBroadcast, SubgroupReduce, AllReduce, Yield, WarpExecuteOnLane0,
@@ -52,7 +56,7 @@ koine_ir::dialect! {
             SddmmBufferSize, Sddmm, SpgemmCreateDescriptor, SpgemmDestroyDescriptor, SpgemmWork, SpgemmCopy,
         ),
         types(AsyncToken, MmaMatrix, DenseTensorHandle, SparseMatrixHandle, SpgemmHandle),
-        attrs(MappingMask, LoopMapping),
+        attrs(MappingMask, LoopMapping, Object, KernelTable, KernelMetadata, SelectObject),
         enums(
             AddressSpace, Axis, ReduceKind, ShuffleMode, BroadcastType, MmaFunction, TransposeMode, Pruning, SpgemmStep,
             BlockMapping, ThreadMapping, WarpMapping, WarpgroupMapping, LaneMapping, MemorySpaceMapping,

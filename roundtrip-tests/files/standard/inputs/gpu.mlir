@@ -1,3 +1,4 @@
+#target = #spirv.target_env<#spirv.vce<v1.0, [Shader], []>, #spirv.resource_limits<>>
 module attributes {gpu.container_module} {
 gpu.module @m {
   gpu.func @k(%a: f32 {a.b}) workgroup(%w: memref<4xf32, #gpu.address_space<workgroup>> {x.y}) private(%p: memref<4xf32, #gpu.address_space<private>>) kernel attributes {known_block_size = array<i32: 1,2,3>} {
@@ -98,5 +99,18 @@ func.func private @mappings() attributes {
   ids = [#gpu.block<x>, #gpu.thread<linear_dim_9>, #gpu.warp<y>, #gpu.warpgroup<z>, #gpu.lane<linear_dim_0>],
   others = [#gpu.mask<0xff>, #gpu.memory_space<workgroup>, #gpu.address_space<global>],
   loop = #gpu.loop_dim_map<processor = thread_y, bound = (d0) -> (d0 ceildiv 2), map = (d0)[s0] -> (d0 + s0)>
+}
+gpu.binary @plain [#gpu.object<#target, "\03\02#\07\00\FF">]
+gpu.binary @by_position <#gpu.select_object<1>> {a.b} [
+  #gpu.object<#target, properties = {level = 3 : i32}, assembly = "text">,
+  #gpu.object<#target, kernels = #gpu.kernel_table<>, fatbin = "">
+]
+gpu.binary @by_target <#gpu.select_object<#target>> [#gpu.object<#target, kernels = <[
+  #gpu.kernel_metadata<"second", (f32) -> (), metadata = {registers = 8 : i32}, arg_attrs = [{a.b}]>,
+  #gpu.kernel_metadata<"first", () -> ()>
+]>, bin = "code">]
+func.func @launch_compiled(%n: index) {
+  gpu.launch_func @by_target::@first blocks in (%n, %n, %n) threads in (%n, %n, %n)
+  return
 }
 }
