@@ -1,7 +1,7 @@
 //! Functions and globals under construction.
 
 use crate::FunctionParameter;
-use crate::attributes::{Binding, Io, Stage};
+use crate::attributes::{ALIASED, Binding, Io, Stage};
 use crate::ops::{AddressOf, Func, Global, Load, SYMBOL_NAME, WorkgroupExtent};
 use crate::types::Pointer;
 use koine_ir::declare::{Key, Property};
@@ -114,6 +114,7 @@ pub struct NewGlobal {
     pub input_attachment: Option<u32>,
     pub uninitialized: bool,
     pub coherent: bool,
+    pub aliased: bool,
     pub value: Option<Attr>,
 }
 
@@ -128,6 +129,7 @@ impl NewGlobal {
             input_attachment: None,
             uninitialized: false,
             coherent: false,
+            aliased: false,
             value: None,
         }
     }
@@ -159,8 +161,9 @@ impl NewGlobal {
 
     /// Inserts it through a builder of the module's body.
     pub fn insert(self, module: &mut Builder<'_>) -> OpId {
-        let ty = self.pointer.ty(module.context());
-        Global::build(
+        let context = module.context();
+        let ty = self.pointer.ty(context);
+        let op = Global::build(
             module,
             self.name,
             ty,
@@ -170,6 +173,10 @@ impl NewGlobal {
             self.uninitialized,
             self.coherent,
             self.value,
-        )
+        );
+        if self.aliased {
+            ALIASED.set_in(context, module.body_mut(), op, true);
+        }
+        op
     }
 }

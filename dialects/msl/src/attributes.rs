@@ -109,6 +109,8 @@ koine_ir::flags! {
         FLIPPED_Y as "flipped_y" = 8,
         /// The same `device` memory may be written as one type and read as another.
         ALIASING as "aliasing" = 16,
+        /// The buffers at two slots may be the same memory.
+        OVERLAPS as "overlaps" = 32,
     }
 }
 

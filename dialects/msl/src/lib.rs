@@ -19,7 +19,10 @@ pub use verify::verify;
 
 use attributes::{Attribute, Member, Modes, Resource, ResourceKind, Role};
 use koine_ir::definition::Dialect;
-use ops::{Aggregate, Cast, Enumerant, MemberOf, Name, PointerCast, Subscript, Table, TableValue};
+use ops::{
+    Aggregate, Cast, Enumerant, MayOverlap, MemberOf, Name, PointerCast, Subscript, Table,
+    TableValue,
+};
 use types::{Interface, Interpolant, Packed, ResourceArray, Tag, TagKind};
 
 /// The msl dialect. It needs the core dialect beside it.
@@ -27,6 +30,7 @@ pub static DIALECT: Dialect = Dialect::new("msl", include_str!("dialect.md"))
     .ops(&[
         Cast::DEF,
         PointerCast::DEF,
+        MayOverlap::DEF,
         Aggregate::DEF,
         MemberOf::DEF,
         Subscript::DEF,

@@ -54,6 +54,13 @@ koine_ir::ops! {
         verify(|op, _| verify_pointer_cast(op)),
     }
 
+    /// The same pointer, by a way that the compiler cannot follow. It then no longer assumes, as it does of a
+    /// parameter of an entry point, that no other buffer overlaps this one. It needs the mode `overlaps`.
+    pub MayOverlap = "msl.may_overlap"(pointer: POINTER) -> (result = pointer) {
+        effects(PURE),
+        format("$pointer attr-dict `:` type($pointer)"),
+    }
+
     /// Builds a struct from the listed `members`, in rising order, and leaves the others null.
     /// Without that list it builds a `!msl.resource_array` from all its elements.
     pub Aggregate = "msl.aggregate"(variadic elements) -> (result) {

@@ -108,3 +108,12 @@ core.module attributes {msl.converted} {
     core.return
   }
 }
+
+// -----
+
+core.module attributes {msl.converted} {
+  core.func @no_mode(%p: !core.ptr<storage, ui32>) {
+    %hidden = msl.may_overlap %p : !core.ptr<storage, ui32>
+    core.return
+  }
+}

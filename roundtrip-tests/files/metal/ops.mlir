@@ -9,6 +9,7 @@ core.module {
   core.func @own(%v: vector<3xf32>, %p: !core.ptr<storage, ui32>, %in: !Inputs, %i: ui32) {
     %0 = msl.cast %v : vector<3xf32> to !msl.packed<3, f32>
     %1 = msl.pointer_cast %p : !core.ptr<storage, ui32> to !word
+    %hidden = msl.may_overlap %1 : !word
     %2 = msl.aggregate %1, %1 : (!word, !word) -> !msl.resource_array<!word, length = 2>
     %3 = msl.subscript %2[%i] : (!msl.resource_array<!word, length = 2>, ui32) -> !word
     %4 = msl.member_of %in[0] : !Inputs -> vector<2xf32>

@@ -114,3 +114,16 @@ core.module {
     core.return
   }
 }
+
+// -----
+
+!image = !core.ptr<handle, !core.texture<storage, d2, f32, format = r32float, access = read_write>>
+core.module {
+  core.global @front binding<0, 0> {core.aliased} : !image
+  core.global @back binding<0, 1> {core.aliased} : !image
+  core.func compute @blur() workgroup_size(1, 1, 1) {
+    %front = core.address_of @front : !image
+    %back = core.address_of @back : !image
+    core.return
+  }
+}

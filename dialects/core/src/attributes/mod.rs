@@ -10,6 +10,11 @@ pub use float_controls::{FloatControls, Rounding};
 pub use io::{BuiltinValue, Interpolation, Invariant, Io, Sampling};
 pub use unroll::Unroll;
 
+use koine_ir::declare::{Flag, Key};
+
+/// On a `core.global` that has a binding: it may share its memory with any other that has this too.
+pub const ALIASED: Key<Flag> = Key::new("core.aliased");
+
 /// On a `core.module`: a dictionary of the overrides that can no longer be set, with their values.
 pub const FIXED_OVERRIDES: &str = "core.fixed_overrides";
 

@@ -2,8 +2,8 @@
 
 use super::POINTER;
 use crate::ConstantValue;
-use crate::attributes::{Binding, Io};
-use crate::types::{AddressSpace, Pointer, Scalar};
+use crate::attributes::{ALIASED, Binding, Io};
+use crate::types::{AccessMode, AddressSpace, BindingArray, Pointer, Scalar, Texture, TextureKind};
 use koine_ir::declare::{Flag, Key, Symbol};
 use koine_ir::definition::{AttrConstraint, Effects};
 use koine_ir::transform::Linkage;
@@ -28,6 +28,7 @@ koine_ir::ops! {
     /// A `private` variable starts as its `value`, or as what its `initializer` yields. Otherwise it is zero, as a
     /// `workgroup` variable is, unless it is `uninitialized`: then nothing may rely on what it starts as.
     /// Writes to a `coherent` resource reach other workgroups after a fence.
+    /// Two resources share memory only if they have one binding, or if both are `core.aliased`.
     pub Global = "core.global"() {
         properties(
             sym_name: Text,
@@ -121,6 +122,20 @@ impl<'a> Global<'a> {
             .expect("the view was made from an op whose properties are right")
     }
 
+    /// What a shader may do with it, if it is a storage buffer, a storage texture or an array of those.
+    pub fn storage_access(self) -> Option<AccessMode> {
+        let pointer = self.pointer();
+        if pointer.space == AddressSpace::Storage {
+            return Some(pointer.access);
+        }
+        let array = BindingArray::of(self.context(), pointer.pointee);
+        let each = array.map_or(pointer.pointee, |array| array.element);
+        match Texture::of(self.context(), each) {
+            Some(texture) if texture.kind == TextureKind::Storage => Some(texture.access),
+            _ => None,
+        }
+    }
+
     /// Its `value` or its `initializer`.
     pub fn start(self) -> Option<Initializer<'a>> {
         start(*self)
@@ -149,6 +164,10 @@ fn verify_global(op: Global<'_>) -> Result<(), Diagnostic> {
     op.require(
         op.binding().is_some() == is_resource,
         "needs a `binding` exactly if it is a buffer, texture or sampler",
+    )?;
+    op.require(
+        is_resource || !ALIASED.get(*op),
+        "can be `core.aliased` only if it is a buffer, texture or sampler",
     )?;
     op.require(
         op.io().is_none() || matches!(space, In | Out),

@@ -57,6 +57,10 @@ impl Printer<'_> {
         if self.modes.contains(Modes::ALIASING) {
             self.text("\ntemplate <typename T>\nstruct __attribute__((may_alias)) aliased {\n  T value;\n};\n");
         }
+        if self.modes.contains(Modes::OVERLAPS) {
+            self.text("\ntemplate <typename T>\nstatic T may_overlap(T pointer) {\n");
+            self.text("  volatile T hidden = pointer;\n  return hidden;\n}\n");
+        }
         let mut slots = Vec::new();
         for &ty in types {
             if !ResourceArray::is_argument_buffer(self.context, ty) {

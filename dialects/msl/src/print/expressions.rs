@@ -6,7 +6,9 @@ use crate::Function;
 use crate::attributes::Modes;
 use crate::library::Precedence::{Loose, Postfix, Prefix, Product, Sum};
 use crate::library::{Form, Precedence};
-use crate::ops::{Aggregate, Enumerant, MemberOf, Name, PointerCast, Subscript, TableValue};
+use crate::ops::{
+    Aggregate, Enumerant, MayOverlap, MemberOf, Name, PointerCast, Subscript, TableValue,
+};
 use crate::types::{Interface, ResourceArray, TagKind};
 use koine_core::Number;
 use koine_core::ops::{Access, Constant, CoreOp, Let, Var};
@@ -173,6 +175,8 @@ impl Printer<'_> {
             self.name(table.source())
         } else if op.is(PointerCast::DEF) {
             self.cast("reinterpret_cast", ty, op.operand(0))
+        } else if op.is(MayOverlap::DEF) {
+            self.text("may_overlap(").value(op.operand(0)).text(")")
         } else {
             self.ty(ty).text("(").value(op.operand(0)).text(")")
         }

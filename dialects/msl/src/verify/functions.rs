@@ -2,14 +2,21 @@
 
 use super::{declare, unconverted};
 use crate::Function;
-use crate::ops::{Aggregate, Cast, Enumerant, MemberOf, PointerCast, Subscript, TableValue};
+use crate::attributes::Modes;
+use crate::ops::{
+    Aggregate, Cast, Enumerant, MayOverlap, MemberOf, PointerCast, Subscript, TableValue,
+};
 use crate::types::AddressSpace;
 use koine_core::attributes::Stage;
 use koine_core::ops::{CoreOp, Func, OverrideValue, Var, is_repeatable, is_step};
 use koine_core::types::Pointer;
 use koine_ir::{Diagnostic, Namer, Op, Value};
 
-pub(super) fn verify(function: Func<'_>, globals: &Namer<'_>) -> Result<(), Diagnostic> {
+pub(super) fn verify(
+    function: Func<'_>,
+    modes: Modes,
+    globals: &Namer<'_>,
+) -> Result<(), Diagnostic> {
     let mut locals = Namer::inside(globals);
     for parameter in function.block().arguments() {
         declare(&mut locals, *function, parameter.name())?;
@@ -18,20 +25,31 @@ pub(super) fn verify(function: Func<'_>, globals: &Namer<'_>) -> Result<(), Diag
     for op in function.children() {
         op.walk(&mut |op| {
             if outcome.is_ok() {
-                outcome = verify_op(function, op, &mut locals);
+                outcome = verify_op(function, op, modes, &mut locals);
             }
         });
     }
     outcome
 }
 
-fn verify_op(function: Func<'_>, op: Op<'_>, locals: &mut Namer<'_>) -> Result<(), Diagnostic> {
+fn verify_op(
+    function: Func<'_>,
+    op: Op<'_>,
+    modes: Modes,
+    locals: &mut Namer<'_>,
+) -> Result<(), Diagnostic> {
     if let Some(called) = Function::of(op) {
         if called == Function::IsFunctionConstantDefined {
             let is_constant = OverrideValue::defining(op.operand(0)).is_some();
             op.require(is_constant, "needs a function constant")?;
         }
         return verify_expression(op);
+    }
+    if op.is(MayOverlap::DEF) {
+        op.require(
+            modes.contains(Modes::OVERLAPS),
+            "needs its module to have the mode `overlaps`",
+        )?;
     }
     let Some(core) = CoreOp::of(op) else {
         return if is_own_expression(op) {
@@ -85,6 +103,7 @@ fn is_own_expression(op: Op<'_>) -> bool {
     let own = [
         Cast::DEF,
         PointerCast::DEF,
+        MayOverlap::DEF,
         Aggregate::DEF,
         MemberOf::DEF,
         Subscript::DEF,

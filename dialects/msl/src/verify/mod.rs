@@ -5,7 +5,7 @@ mod functions;
 mod layout;
 mod types;
 
-use crate::attributes::LAST_CONSTANT_INDEX;
+use crate::attributes::{LAST_CONSTANT_INDEX, Modes};
 use crate::names;
 use crate::ops::Table;
 use koine_core::ops::{CoreModule, Func, Override};
@@ -35,12 +35,13 @@ pub(crate) fn declared_types(module: CoreModule<'_>) -> Result<Vec<Type>, Diagno
     }
     verify_constant_indices(module)?;
     let declared = types::verify(module, &mut globals)?;
+    let modes = Modes::of(*module);
     let outcomes = module.survey(|symbol| {
         let Some(function) = Func::of(symbol) else {
             return Ok(());
         };
         entry_points::verify(function)?;
-        functions::verify(function, &globals)
+        functions::verify(function, modes, &globals)
     });
     for outcome in outcomes {
         outcome?;

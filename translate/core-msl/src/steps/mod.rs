@@ -9,6 +9,7 @@ mod function_constants;
 mod line_shadows;
 pub(crate) mod modes;
 mod module_variables;
+mod overlaps;
 mod plain_textures;
 pub(crate) mod rename_conflicts;
 mod shader_io;
@@ -27,6 +28,7 @@ use koine_ir::transform::Pass;
 pub static STEPS: &[&Pass] = &[
     // These see only what is portable.
     &modes::PASS,
+    &overlaps::PASS,
     &PASS_BY_VALUE,
     &RELOAD_VARIABLES,
     &counting_loops::PASS,

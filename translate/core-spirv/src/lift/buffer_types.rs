@@ -32,6 +32,8 @@ pub(super) struct BufferType {
     pub(super) is_volatile: bool,
     /// The same for `Coherent`, which a volatile member also is.
     pub(super) is_coherent: bool,
+    /// The same for `Aliased`.
+    pub(super) is_aliased: bool,
 }
 
 pub(super) struct BufferTypes(FxHashMap<Type, BufferType>);
@@ -84,6 +86,7 @@ impl BufferTypes {
             whole.is_volatile |= part.is_volatile || decorations.has(Decoration::Volatile);
             whole.is_coherent |=
                 part.is_coherent || decorations.has(Decoration::Coherent) || whole.is_volatile;
+            whole.is_aliased |= part.is_aliased || decorations.has(Decoration::Aliased);
         }
         whole
     }

@@ -223,6 +223,8 @@ impl<'a> Declarer<'a, '_, '_> {
             || content.is_coherent
             || usage.is_volatile
             || usage.writes && self.is_all_coherent;
+        new.aliased =
+            binding.is_some() && (decorations.has(Decoration::Aliased) || content.is_aliased);
         new.input_attachment = decorations.number(Decoration::InputAttachmentIndex);
         Ok(Global::Whole(id, usage))
     }

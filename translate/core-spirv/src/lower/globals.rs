@@ -4,7 +4,7 @@ use crate::lower::types::Types;
 use crate::lower::{constants, io};
 use koine_core::attributes::Stage;
 use koine_core::ops::Global;
-use koine_core::types::{AddressSpace, CoreType, Texture, TextureKind};
+use koine_core::types::{AddressSpace, CoreType, Texture};
 use koine_ir::{Attr, Builder, Context, Diagnostic, Type};
 use koine_spirv::attributes::NewDecorations;
 use koine_spirv::attributes::{ConstantValue, TypedConstant};
@@ -80,10 +80,8 @@ fn resource_decorations(global: Global<'_>) -> Result<NewDecorations<'_>, Diagno
         };
         decorations.number(Decoration::InputAttachmentIndex, index);
     }
-    let access = match texture {
-        Some(texture) if texture.kind == TextureKind::Storage => texture.access,
-        None if pointer.space == AddressSpace::Storage => pointer.access,
-        _ => return Ok(decorations),
+    let Some(access) = global.storage_access() else {
+        return Ok(decorations);
     };
     decorations.flag(Decoration::NonWritable, !access.can_write());
     decorations.flag(Decoration::NonReadable, !access.can_read());

@@ -6,9 +6,8 @@ use crate::lower::overrides::Overrides;
 use crate::lower::types::Types;
 use crate::lower::{capabilities, globals, io};
 use koine_core::References;
-use koine_core::attributes::{Stage, Unroll};
+use koine_core::attributes::{ALIASED, Stage, Unroll};
 use koine_core::ops::{CoreModule, Func, Global, Loop, Override};
-use koine_core::types::AddressSpace;
 use koine_ir::threads::map_with;
 use koine_ir::{Body, Builder, Diagnostic, InsertPoint, Module, NewOp, Op, Text};
 use koine_spirv::attributes::{Requirements, Version};
@@ -67,11 +66,11 @@ fn lower_symbols(source: CoreModule<'_>) -> Result<Body, Diagnostic> {
     let overrides = Overrides::lower(&mut builder, &symbols)?;
 
     let stages = stages(&entries)?;
-    let aliased = aliased_buffers(&entries);
+    let sharing = sharing_a_binding(&entries);
     let mut types = Types::new(context, &overrides);
     for global in source.globals() {
         let stage = stages.get(&global.sym_name()).copied();
-        let is_aliased = aliased.contains(&global.sym_name());
+        let is_aliased = ALIASED.get(*global) || sharing.contains(&global.sym_name());
         globals::lower(&mut builder, &mut types, global, stage, is_aliased)?;
     }
 
@@ -131,14 +130,14 @@ fn stages(entries: &[Entry<'_>]) -> Result<FxHashMap<Text, Stage>, Diagnostic> {
     Ok(stages)
 }
 
-/// The storage buffers that share a binding in some entry point. Unless it is told, a driver takes them to be apart.
-fn aliased_buffers(entries: &[Entry<'_>]) -> FxHashSet<Text> {
+/// The storage buffers and textures that share a binding in some entry point. A driver must be told that they overlap.
+fn sharing_a_binding(entries: &[Entry<'_>]) -> FxHashSet<Text> {
     let mut aliased = FxHashSet::default();
     for entry in entries {
         let mut by_binding = FxHashMap::default();
         for global in entry.globals() {
             let name = global.sym_name();
-            if global.pointer().space == AddressSpace::Storage
+            if global.storage_access().is_some()
                 && let Some(binding) = global.binding()
                 && let Some(other) = by_binding.insert((binding.group, binding.number), name)
             {

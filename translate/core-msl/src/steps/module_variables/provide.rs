@@ -2,6 +2,7 @@
 
 use super::handles;
 use crate::steps::array_length::{BUFFER_SIZES, SIZE_INDEX};
+use crate::steps::overlaps::MAY_OVERLAP;
 use crate::steps::shader_io::DRAW_INDEX;
 use koine_core::ops::{Constant, Global, Var};
 use koine_core::transforms::support::add_parameter;
@@ -10,7 +11,7 @@ use koine_core::{Build, FunctionParameter};
 use koine_ir::transform::Rewriter;
 use koine_ir::{Attr, Diagnostic, Location, Text, Type, ValueId};
 use koine_msl::attributes::{Resource, ResourceKind};
-use koine_msl::ops::Aggregate;
+use koine_msl::ops::{Aggregate, MayOverlap};
 use koine_msl::types::ResourceArray;
 
 /// A global, as it is remembered while the module changes.
@@ -20,6 +21,7 @@ pub(super) struct Variable {
     pub(super) ty: Type,
     location: Location,
     origin: Origin,
+    may_overlap: bool,
 }
 
 enum Origin {
@@ -66,6 +68,7 @@ impl Variable {
             ty,
             location: global.location(),
             origin,
+            may_overlap: MAY_OVERLAP.get(*global),
         })
     }
 
@@ -77,7 +80,7 @@ impl Variable {
     ) -> ValueId {
         entry.set_location(self.location);
         match self.origin {
-            Origin::Bound(resource) => bind(entry, resource, self.ty, parameters),
+            Origin::Bound(resource) => self.bind(entry, resource, parameters),
             Origin::Local {
                 pointee,
                 value,
@@ -90,6 +93,74 @@ impl Variable {
             }
         }
     }
+
+    /// Adds the parameters from which a value of its type is made, and gives that value.
+    fn bind(
+        &self,
+        entry: &mut Rewriter<'_>,
+        resource: Resource,
+        parameters: &mut Vec<FunctionParameter>,
+    ) -> ValueId {
+        let context = entry.context();
+        let ty = self.ty;
+        let name = resource.name.as_str(context);
+        if let Some(pair) = Struct::of(context, ty) {
+            let mut parts = Vec::new();
+            for (member, suffix) in pair.members().zip(["", "_sampler"]) {
+                parts.push(self.bind_one(
+                    entry,
+                    resource,
+                    &format!("{name}{suffix}"),
+                    member.ty,
+                    parameters,
+                ));
+            }
+            return entry.construct(ty, &parts);
+        }
+        // An array of buffers cannot be one parameter.
+        if let Some(ResourceArray {
+            element,
+            length: Some(length),
+        }) = ResourceArray::of(context, ty)
+            && Pointer::of(context, element).is_some()
+        {
+            let mut buffers = Vec::new();
+            for index in 0..length {
+                let one = Resource {
+                    element: Some(index),
+                    size_index: resource.size_index.map(|first| first + index),
+                    ..resource
+                };
+                buffers.push(self.bind_one(entry, one, name, element, parameters));
+            }
+            return Aggregate::build(entry, &buffers, ty, None);
+        }
+        self.bind_one(entry, resource, name, ty, parameters)
+    }
+
+    fn bind_one(
+        &self,
+        entry: &mut Rewriter<'_>,
+        mut resource: Resource,
+        name: &str,
+        ty: Type,
+        parameters: &mut Vec<FunctionParameter>,
+    ) -> ValueId {
+        let context = entry.context();
+        let element = ResourceArray::element_or_self(context, ty);
+        if let Some(CoreType::Sampler(_)) = CoreType::of(context, element) {
+            resource.kind = ResourceKind::Sampler;
+        }
+        parameters.push(resource.attach(context, FunctionParameter::new(ty)));
+        let parameter = add_parameter(entry, name, ty);
+        // Metal assumes nothing of the pointers in an argument buffer.
+        if !self.may_overlap || ResourceArray::is_argument_buffer(context, ty) {
+            return parameter;
+        }
+        let hidden = MayOverlap::build(entry, parameter);
+        entry.set_name(hidden, name);
+        hidden
+    }
 }
 
 fn resource(global: Global<'_>, kind: ResourceKind) -> Resource {
@@ -101,63 +172,4 @@ fn resource(global: Global<'_>, kind: ResourceKind) -> Resource {
         element: None,
         size_index: SIZE_INDEX.get(*global),
     }
-}
-
-/// Adds the parameters from which a value of the type `ty` is made, and gives that value.
-fn bind(
-    entry: &mut Rewriter<'_>,
-    resource: Resource,
-    ty: Type,
-    parameters: &mut Vec<FunctionParameter>,
-) -> ValueId {
-    let context = entry.context();
-    let name = resource.name.as_str(context);
-    if let Some(pair) = Struct::of(context, ty) {
-        let mut parts = Vec::new();
-        for (member, suffix) in pair.members().zip(["", "_sampler"]) {
-            parts.push(bind_one(
-                entry,
-                resource,
-                &format!("{name}{suffix}"),
-                member.ty,
-                parameters,
-            ));
-        }
-        return entry.construct(ty, &parts);
-    }
-    // An array of buffers cannot be one parameter.
-    if let Some(ResourceArray {
-        element,
-        length: Some(length),
-    }) = ResourceArray::of(context, ty)
-        && Pointer::of(context, element).is_some()
-    {
-        let mut buffers = Vec::new();
-        for index in 0..length {
-            let one = Resource {
-                element: Some(index),
-                size_index: resource.size_index.map(|first| first + index),
-                ..resource
-            };
-            buffers.push(bind_one(entry, one, name, element, parameters));
-        }
-        return Aggregate::build(entry, &buffers, ty, None);
-    }
-    bind_one(entry, resource, name, ty, parameters)
-}
-
-fn bind_one(
-    entry: &mut Rewriter<'_>,
-    mut resource: Resource,
-    name: &str,
-    ty: Type,
-    parameters: &mut Vec<FunctionParameter>,
-) -> ValueId {
-    let context = entry.context();
-    let element = ResourceArray::element_or_self(context, ty);
-    if let Some(CoreType::Sampler(_)) = CoreType::of(context, element) {
-        resource.kind = ResourceKind::Sampler;
-    }
-    parameters.push(resource.attach(context, FunctionParameter::new(ty)));
-    add_parameter(entry, name, ty)
 }
