@@ -88,17 +88,3 @@ core.module {
     core.return
   }
 }
-// -----
-core.module allows io_variables {
-  core.global @view io<builtin = view_index> : !core.ptr<in, ui32>
-  core.global @position io<builtin = position> : !core.ptr<out, vector<4xf32>>
-  core.func vertex @place() {
-    %view = core.address_of @view : !core.ptr<in, ui32>
-    %position = core.address_of @position : !core.ptr<out, vector<4xf32>>
-    core.return
-  }
-  core.func fragment @paint() {
-    %view = core.address_of @view : !core.ptr<in, ui32>
-    core.return
-  }
-}

@@ -13,6 +13,7 @@ pub(crate) mod io;
 mod module;
 pub(crate) mod opcodes;
 mod overrides;
+mod separate_stages;
 mod types;
 
 use koine_core::transforms;
@@ -49,6 +50,7 @@ fn steps() -> PassManager {
         .add(&transforms::DIRECT_VARIABLE_ACCESS)
         .add(&transforms::SHADER_IO)
         .add(&transforms::DEMOTE_TO_HELPER)
+        .add(&separate_stages::PASS)
         .add(&LOWER_TO_SPIRV)
         .add(&koine_spirv::UPDATE_VCE);
     steps

@@ -4,7 +4,7 @@ use crate::lower::entry_points::Entry;
 use crate::lower::function::{Workbench, unsupported};
 use crate::lower::overrides::Overrides;
 use crate::lower::types::Types;
-use crate::lower::{capabilities, globals, io};
+use crate::lower::{capabilities, globals};
 use koine_core::References;
 use koine_core::attributes::{ALIASED, Stage, Unroll};
 use koine_core::ops::{CoreModule, Func, Global, Loop, Override};
@@ -65,7 +65,7 @@ fn lower_symbols(source: CoreModule<'_>) -> Result<Body, Diagnostic> {
     let mut builder = Builder::new(context, &mut body, InsertPoint::End(block));
     let overrides = Overrides::lower(&mut builder, &symbols)?;
 
-    let stages = stages(&entries)?;
+    let stages = stages(&entries);
     let sharing = sharing_a_binding(&entries);
     let mut types = Types::new(context, &overrides);
     for global in source.globals() {
@@ -108,26 +108,17 @@ fn entries<'a>(source: CoreModule<'a>, symbols: &References<'a>) -> Vec<Entry<'a
 }
 
 /// The stage that each input and output is decorated for. A compute shader needs no such decoration, and minds none.
-fn stages(entries: &[Entry<'_>]) -> Result<FxHashMap<Text, Stage>, Diagnostic> {
+/// What the other two stages still share is decorated alike for both.
+fn stages(entries: &[Entry<'_>]) -> FxHashMap<Text, Stage> {
     let mut stages = FxHashMap::default();
     for entry in entries {
         for global in entry.globals() {
-            if entry.stage == Stage::Compute || global.io().is_none() {
-                continue;
-            }
-            let Some(other) = stages.insert(global.sym_name(), entry.stage) else {
-                continue;
-            };
-            let here = io::decorations(global, Some(entry.stage))?;
-            let there = io::decorations(global, Some(other))?;
-            if here.to_dictionary() != there.to_dictionary() {
-                return Err(global.error(
-                    "is used by a vertex and a fragment shader, which in Vulkan need different decorations on it",
-                ));
+            if entry.stage != Stage::Compute && global.io().is_some() {
+                stages.insert(global.sym_name(), entry.stage);
             }
         }
     }
-    Ok(stages)
+    stages
 }
 
 /// The storage buffers and textures that share a binding in some entry point. A driver must be told that they overlap.
