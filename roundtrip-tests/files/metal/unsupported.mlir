@@ -127,3 +127,19 @@ core.module {
     core.return
   }
 }
+
+// -----
+
+core.module {
+  core.func fragment @crowded(%uv: vector<2xf32> {core.io = #core.io<location = 0>}, %shade: f32 {core.io = #core.io<location = 0, component = 1>}) {
+    core.return
+  }
+}
+
+// -----
+
+core.module {
+  core.func fragment @spilling(%uv: vector<2xf32> {core.io = #core.io<location = 0, component = 3>}) {
+    core.return
+  }
+}

@@ -2,8 +2,10 @@
 
 use super::POINTER;
 use crate::ConstantValue;
-use crate::attributes::{ALIASED, Binding, Io};
-use crate::types::{AccessMode, AddressSpace, BindingArray, Pointer, Scalar, Texture, TextureKind};
+use crate::attributes::{ALIASED, Binding, Interpolation, Io};
+use crate::types::{
+    AccessMode, AddressSpace, BindingArray, Pointer, Scalar, Shape, Texture, TextureKind, element,
+};
 use koine_ir::declare::{Flag, Key, Symbol};
 use koine_ir::definition::{AttrConstraint, Effects};
 use koine_ir::transform::Linkage;
@@ -120,6 +122,15 @@ impl<'a> Global<'a> {
     pub fn pointer(self) -> Pointer {
         Pointer::of(self.context(), self.pointer_type())
             .expect("the view was made from an op whose properties are right")
+    }
+
+    /// The scalar or vector that an input or output is, or has for each vertex.
+    pub fn io_shape(self) -> Option<Shape> {
+        let mut ty = self.pointer().pointee;
+        if self.io()?.interpolation == Some(Interpolation::PerVertex) {
+            ty = element(self.context(), ty, 0)?.ty;
+        }
+        Shape::of(self.context(), ty)
     }
 
     /// What a shader may do with it, if it is a storage buffer, a storage texture or an array of those.

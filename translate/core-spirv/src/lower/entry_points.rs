@@ -2,10 +2,10 @@
 
 use crate::lower::constants::word;
 use crate::lower::function::{FloatMode, FloatModes};
-use crate::lower::io;
 use crate::lower::overrides::Overrides;
 use koine_core::attributes::{BuiltinValue, DepthMode, DerivativeGroup, Stage};
 use koine_core::ops::{Func, Global, WorkgroupExtent};
+use koine_core::transforms::support::check_locations;
 use koine_core::types::AddressSpace;
 use koine_ir::{Attr, Builder, Diagnostic, Op, Text};
 use koine_spirv::grammar::{ExecutionMode, ExecutionModel};
@@ -34,7 +34,7 @@ impl<'a> Entry<'a> {
         float_modes: &FxHashMap<Text, FloatModes>,
     ) -> Result<(), Diagnostic> {
         self.check_push_constants()?;
-        io::check_locations(self.function, self.globals())?;
+        check_locations(self.function, self.globals())?;
         let model = match self.stage {
             Stage::Vertex => ExecutionModel::Vertex,
             Stage::Fragment => ExecutionModel::Fragment,

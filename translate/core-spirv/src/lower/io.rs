@@ -2,13 +2,12 @@
 
 use crate::lower::types;
 use koine_core::attributes::{BuiltinValue, Interpolation, Io, Sampling, Stage};
-use koine_core::ops::{Func, Global};
-use koine_core::types::{AddressSpace, Shape, element};
+use koine_core::ops::Global;
+use koine_core::types::AddressSpace;
 use koine_ir::{Diagnostic, Type};
 use koine_spirv::attributes::NewDecorations;
 use koine_spirv::grammar::{BuiltIn, Decoration};
 use koine_spirv::types::Array;
-use rustc_hash::FxHashMap;
 
 /// The type of the variable, if it is the sample mask. That is an array in SPIR-V, and core has its first word.
 pub(super) fn sample_mask_type(global: Global<'_>) -> Option<Type> {
@@ -18,16 +17,6 @@ pub(super) fn sample_mask_type(global: Global<'_>) -> Option<Type> {
     let context = global.context();
     let words = Array::new(context, Type::I32, 1, None).to_type(context);
     Some(types::pointer(context, words, global.pointer().space))
-}
-
-/// The scalar or vector that an input or output is, or has for each vertex.
-fn located_shape(global: Global<'_>) -> Option<Shape> {
-    let context = global.context();
-    let mut ty = global.pointer().pointee;
-    if global.io()?.interpolation == Some(Interpolation::PerVertex) {
-        ty = element(context, ty, 0)?.ty;
-    }
-    Shape::of(context, ty)
 }
 
 /// `stage` is that of a vertex or fragment shader that has `global` as an input or output, if any does.
@@ -42,7 +31,7 @@ pub(super) fn decorations(
         let error = global.error("reads a color attachment as an input, which Vulkan lacks");
         return Err(error.with_help("bind the attachment as an `input_attachment` texture"));
     }
-    let scalar = located_shape(global).map(|shape| shape.scalar);
+    let scalar = global.io_shape().map(|shape| shape.scalar);
     if scalar.is_some_and(|scalar| scalar.width() == 8) {
         return Err(global.error("has 8 bits, which no input or output can in Vulkan"));
     }
@@ -89,51 +78,6 @@ pub(super) fn decorations(
     }
     decorations.flag(Decoration::Invariant, io.invariant.is_some());
     Ok(decorations)
-}
-
-/// 32 bits of a location.
-#[derive(PartialEq, Eq, Hash)]
-struct Slot {
-    space: AddressSpace,
-    blend_source: u32,
-    /// Counted through all locations.
-    component: u64,
-}
-
-/// A location has four components of 32 bits, and no two of the `globals` of `entry` may share one.
-pub(super) fn check_locations<'a>(
-    entry: Func<'_>,
-    globals: impl Iterator<Item = Global<'a>>,
-) -> Result<(), Diagnostic> {
-    let mut taken = FxHashMap::default();
-    for global in globals {
-        let Some(io) = global.io() else {
-            continue;
-        };
-        let (Some(location), Some(shape)) = (io.location, located_shape(global)) else {
-            continue;
-        };
-        let first = u64::from(io.component.unwrap_or(0));
-        let each = u64::from(shape.scalar.width().div_ceil(32));
-        let end = first + each * u64::from(shape.lanes);
-        if first != 0 && (end > 4 || first % each != 0) {
-            return Err(global.error("does not fit its location from this `component` on"));
-        }
-        for component in first..end {
-            let slot = Slot {
-                space: global.pointer().space,
-                blend_source: io.blend_source.unwrap_or(0),
-                component: u64::from(location) * 4 + component,
-            };
-            if let Some(other) = taken.insert(slot, global) {
-                let other = other.sym_name().as_str(global.context());
-                return Err(entry.error(format_args!(
-                    "has a value at location {location} that overlaps `{other}`"
-                )));
-            }
-        }
-    }
-    Ok(())
 }
 
 pub(crate) fn builtin(value: BuiltinValue, io: Io, space: AddressSpace) -> BuiltIn {

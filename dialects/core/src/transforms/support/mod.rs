@@ -1,11 +1,13 @@
 //! What the passes share, with each other and with those of the back ends.
 
 mod expansion;
+mod locations;
 mod readers;
 mod retype;
 mod symbols;
 
 pub(super) use expansion::check_expansion;
+pub use locations::check_locations;
 pub use readers::{read_value, readers};
 pub use retype::{change_textures, retype, retype_values, with_changed_texture};
 pub use symbols::{Symbols, add_parameter, parameter_values};

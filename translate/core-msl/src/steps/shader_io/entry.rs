@@ -3,6 +3,7 @@
 use super::roles;
 use koine_core::attributes::{BuiltinValue, DepthMode, Interpolation, Io, Sampling, Stage};
 use koine_core::ops::{CoreModule, Func, Global};
+use koine_core::transforms::support::check_locations;
 use koine_core::types::{AddressSpace, Pointer, Scalar, Shape};
 use koine_core::{NewGlobal, References};
 use koine_ir::{Builder, Context, Diagnostic, Location, Op, OpId, Text, Type, ValueId};
@@ -49,6 +50,7 @@ impl Entry {
                 continue;
             };
             let reached = references.globals_of(function);
+            check_locations(function, reached.iter().copied())?;
             entries.push(Self {
                 op: function.id(),
                 name: function.sym_name(),
@@ -123,8 +125,7 @@ fn fits_role(context: &Context, ty: Type, io: Io) -> bool {
     if let Some(builtin) = io.builtin {
         return builtin.has_type(context, ty);
     }
-    let first_lane = io.component.unwrap_or(0);
-    Shape::of(context, ty).is_some_and(|shape| first_lane.saturating_add(shape.lanes) <= 4)
+    Shape::of(context, ty).is_some()
 }
 
 impl Variable {
