@@ -75,6 +75,17 @@ pub(super) fn stage(entry: EntryPoint<'_>) -> Result<Stage, Diagnostic> {
     }
 }
 
+/// The name that the host knows `entry` by.
+pub(super) fn entry_name<'a>(entry: EntryPoint<'a>, symbols: &SymbolTable<'a>) -> &'a str {
+    let own_name = entry
+        .attr(ENTRY_NAME)
+        .and_then(|name| name.as_str(entry.context()));
+    match own_name {
+        None | Some("") => symbols.get(entry.r#fn()).map_or("main", name_of),
+        Some(name) => name,
+    }
+}
+
 /// The entry points of `module`. They take their names before any other symbol does, since the host knows them.
 pub(super) fn all<'a>(
     module: Op<'a>,
@@ -131,13 +142,6 @@ impl<'a> Entry<'a> {
         symbols: &SymbolTable<'a>,
         names: &mut Symbols<'_>,
     ) -> Result<Self, Diagnostic> {
-        let own_name = op
-            .attr(ENTRY_NAME)
-            .and_then(|name| name.as_str(op.context()));
-        let name = match own_name {
-            None | Some("") => symbols.get(op.r#fn()).map_or("main", name_of),
-            Some(name) => name,
-        };
         let mut outputs = Vec::new();
         for name in op.interface() {
             if let Some(global) = symbols.get(name).and_then(GlobalVariable::of)
@@ -149,7 +153,7 @@ impl<'a> Entry<'a> {
         Ok(Self {
             op,
             function: op.r#fn(),
-            name: names.fresh_name(name),
+            name: names.fresh_name(entry_name(op, symbols)),
             stage: stage(op)?,
             outputs,
             full_quads: None,

@@ -5,7 +5,7 @@ use crate::lift::entry_points;
 use crate::lift::float_modes::FloatModes;
 use crate::lift::function::{InitialValue, Workbench};
 use crate::lift::globals::Globals;
-use crate::lift::overrides::{Overrides, override_type};
+use crate::lift::overrides::{Overrides, displaced_names, override_type};
 use crate::lift::plan::Plan;
 use crate::lift::refusal::{lacks, lacks_named};
 use crate::lift::surroundings::Surroundings;
@@ -103,11 +103,12 @@ fn replace(
 fn lift_module(source: SpirvModule<'_>, options: &LiftOptions) -> Result<Module, Vec<Diagnostic>> {
     let context = source.context();
     let symbols = SymbolTable::of(*source);
+    let displaced = displaced_names(source, &symbols);
     let surroundings = Surroundings {
         context,
         symbols: &symbols,
         buffer_types: &BufferTypes::of(source),
-        overrides: &Overrides::new(context, &symbols, None),
+        overrides: &Overrides::new(context, &symbols, &displaced, None),
         globals: None,
         implicit: None,
         float_modes: FloatModes::default(),
@@ -122,7 +123,7 @@ fn lift_module(source: SpirvModule<'_>, options: &LiftOptions) -> Result<Module,
         });
     outcome?;
     verify(&only_overrides)?;
-    let overrides = Overrides::new(context, &symbols, Some(&only_overrides));
+    let overrides = Overrides::new(context, &symbols, &displaced, Some(&only_overrides));
     let surroundings = Surroundings {
         overrides: &overrides,
         ..surroundings
@@ -162,6 +163,7 @@ fn lift_overrides<'a>(
         };
         let ty = bench.types.lift(ty).map_err(|why| symbol.error(why))?;
         let initial = bench.initial_value(symbol)?;
+        let name = surroundings.overrides.name(name);
         let id = Decorations::of(symbol).number(Decoration::SpecId);
         builder.set_location(symbol.location());
         let op = Override::build(builder, name, ty, id, initial.constant);

@@ -1,14 +1,17 @@
 //! Specialization constants as overrides, and the sizes that depend on them.
 //!
-//! Each scalar one becomes an override of the same name. A composite is rebuilt in each function that uses it.
+//! Each scalar one becomes an override of the same name, unless an entry point has that.
+//! A composite is rebuilt in each function that uses it.
 
+use crate::lift::entry_points::entry_name;
 use crate::lift::refusal::{Refusal, invalid, lacks};
 use crate::lift::types::shape_of;
 use koine_core::interpreter::Interpreter;
 use koine_ir::analysis::SymbolTable;
-use koine_ir::{Attr, Context, Module, Op, Text, Type};
+use koine_ir::syntax::without_suffix;
+use koine_ir::{Attr, Context, Module, NameStyle, Namer, Op, Text, Type};
 use koine_spirv::attributes::{ConstantValue, TypedConstant};
-use koine_spirv::ops::{Constant, SpecConstant, SpecConstantOp};
+use koine_spirv::ops::{Constant, EntryPoint, SpecConstant, SpecConstantOp, SpirvModule};
 use rustc_hash::FxHashMap;
 use std::sync::{Mutex, PoisonError};
 
@@ -26,6 +29,35 @@ pub(super) fn override_type(symbol: Op<'_>) -> Option<Type> {
     }
 }
 
+/// The new name of each override whose own is that of an entry point. The host finds a constant by its id.
+pub(super) fn displaced_names<'a>(
+    source: SpirvModule<'a>,
+    symbols: &SymbolTable<'a>,
+) -> FxHashMap<Text, Text> {
+    let context = source.context();
+    let mut names = Namer::new(NameStyle::suffixed(1));
+    for entry in source.children().filter_map(EntryPoint::of) {
+        names.fresh(context, entry_name(entry, symbols));
+    }
+    let mut displaced = Vec::new();
+    for symbol in source.children() {
+        if let Some(name) = symbol.symbol_name()
+            && override_type(symbol).is_some()
+            && !names.claim(context, name)
+        {
+            displaced.push(name);
+        }
+    }
+    let mut new_names = FxHashMap::default();
+    for name in displaced {
+        new_names.insert(
+            name,
+            names.fresh(context, without_suffix(name.as_str(context))),
+        );
+    }
+    new_names
+}
+
 /// A length or a workgroup's size.
 pub(super) enum Size {
     Fixed(u32),
@@ -36,6 +68,8 @@ pub(super) enum Size {
 pub(super) struct Overrides<'a> {
     context: &'a Context,
     symbols: &'a SymbolTable<'a>,
+    /// What [`displaced_names`] gives.
+    displaced: &'a FxHashMap<Text, Text>,
     /// A verified module of the overrides alone. There is none while they are being lifted.
     lifted: Option<&'a Module>,
     fixed: Mutex<FxHashMap<Text, i128>>,
@@ -45,14 +79,21 @@ impl<'a> Overrides<'a> {
     pub(super) fn new(
         context: &'a Context,
         symbols: &'a SymbolTable<'a>,
+        displaced: &'a FxHashMap<Text, Text>,
         lifted: Option<&'a Module>,
     ) -> Self {
         Self {
             context,
             symbols,
+            displaced,
             lifted,
             fixed: Mutex::default(),
         }
+    }
+
+    /// The name of the override that the source's symbol `name` becomes.
+    pub(super) fn name(&self, name: Text) -> Text {
+        self.displaced.get(&name).copied().unwrap_or(name)
     }
 
     /// The size that `reference` stands for.
@@ -63,7 +104,7 @@ impl<'a> Overrides<'a> {
             && let Some(symbol) = self.symbols.get(name)
         {
             if override_type(symbol).is_some() {
-                return Ok(Size::Override(name));
+                return Ok(Size::Override(self.name(name)));
             }
             constant = Constant::stood_for_by(symbol);
         }

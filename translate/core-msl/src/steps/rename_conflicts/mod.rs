@@ -34,7 +34,11 @@ fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
 
 /// Whether the host looks `symbol` up by its name.
 pub(crate) fn is_public(symbol: Op<'_>) -> bool {
-    symbol.is(Override::DEF) || Func::of(symbol).is_some_and(Func::is_entry_point)
+    symbol.is(Override::DEF) || is_entry_point(symbol)
+}
+
+fn is_entry_point(symbol: Op<'_>) -> bool {
+    Func::of(symbol).is_some_and(Func::is_entry_point)
 }
 
 pub(crate) fn rename(module: &mut Module, chosen: &ChosenNames) -> Result<(), Vec<Diagnostic>> {
@@ -74,7 +78,7 @@ impl Plan {
         let context = module.context();
         // The earlier of two keeps the name that both ask for.
         let mut in_order: Vec<_> = module.children().collect();
-        in_order.sort_by_key(|&symbol| !is_public(symbol));
+        in_order.sort_by_key(|&symbol| (!is_entry_point(symbol), !is_public(symbol)));
         let mut wanted = Vec::new();
         for symbol in &in_order {
             wanted.push(chosen.get(&symbol.id()).copied().or(symbol.symbol_name()));

@@ -80,6 +80,7 @@ pub(super) fn symbol(
 ) -> Result<Referent, Diagnostic> {
     let symbol = out.expect(out.surroundings.symbols.get(name), "it refers to no symbol")?;
     if let Some(ty) = override_type(symbol) {
+        let name = out.surroundings.overrides.name(name);
         return Ok(Referent {
             data: Data::Override(name, out.lift_type(ty)?),
             ty,
