@@ -10,12 +10,18 @@ mod scalar;
 pub(crate) use composite::{compose, constituents};
 pub(crate) use float::{evaluate_float, uniform_float};
 
-use crate::attributes::{ConstantValue, TypedConstant};
-use crate::grammar::{Opcode, op};
+use crate::attributes::{ConstantValue, Decorations, TypedConstant};
+use crate::grammar::{Decoration, Opcode, op};
 use crate::operand::Operand;
 use crate::types::component;
-use koine_ir::{Attr, Context, IntBits, Type};
+use koine_ir::{Attr, Context, IntBits, Op, Type};
 use scalar::Scalar;
+
+/// Whether a decoration changes what the conversion `op` computes. Evaluation sees no decorations.
+pub(crate) fn is_saturated_or_rounded(op: Op<'_>) -> bool {
+    let decorations = Decorations::of(op);
+    decorations.has(Decoration::SaturatedConversion) || decorations.has(Decoration::FPRoundingMode)
+}
 
 /// The [value](ConstantValue) of an instruction whose operands are literals and references to constants.
 pub(crate) fn evaluate(

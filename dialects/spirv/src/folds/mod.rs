@@ -8,7 +8,7 @@ mod identities;
 mod vectors;
 
 use crate::attributes::{ConstantValue, Decorations, TypedConstant};
-use crate::evaluate::{compose, evaluate_constants};
+use crate::evaluate::{compose, evaluate_constants, is_saturated_or_rounded};
 use crate::form::Form;
 use crate::grammar::{Decoration, Opcode, op};
 use crate::ops::{CompositeExtract, Constant, SpecConstantOperation, VectorShuffle};
@@ -108,9 +108,7 @@ fn evaluate_op(op: Op<'_>, opcode: Opcode, constants: &[Option<TypedConstant>]) 
     }
     let literals = match opcode {
         op::FConvert | op::QuantizeToF16 => return None,
-        op::UConvert | op::SConvert if Decorations::of(op).has(Decoration::SaturatedConversion) => {
-            return None;
-        }
+        op::UConvert | op::SConvert if is_saturated_or_rounded(op) => return None,
         op::CompositeConstruct if constituent_count(context, ty)? == constants.len() as u64 => {
             return Some(compose(
                 context,

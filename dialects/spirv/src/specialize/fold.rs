@@ -1,9 +1,8 @@
 //! Works out the spec constants that no longer depend on anything open, and makes them constants.
 
-use crate::attributes::ConstantValue;
-use crate::attributes::{Decorations, TypedConstant};
-use crate::evaluate::{compose, evaluate};
-use crate::grammar::{Decoration, ExecutionMode, Opcode, op};
+use crate::attributes::{ConstantValue, TypedConstant};
+use crate::evaluate::{compose, evaluate, is_saturated_or_rounded};
+use crate::grammar::{ExecutionMode, Opcode, op};
 use crate::instruction::Instructions;
 use crate::operand::{Operand, attrs_to_operands};
 use crate::ops::{self, Constant, SPEC_ID, SpirvModule, symbol_type};
@@ -138,11 +137,7 @@ fn evaluate_if_plain(
     operands: &[Operand],
     rounding: Rounding,
 ) -> Option<Attr> {
-    let decorations = Decorations::of(op);
-    if decorations.has(Decoration::FPRoundingMode)
-        || decorations.has(Decoration::SaturatedConversion)
-        || (opcode == op::FConvert && rounding == Rounding::Other)
-    {
+    if is_saturated_or_rounded(op) || (opcode == op::FConvert && rounding == Rounding::Other) {
         return None;
     }
     let ty = symbol_type(op).or(op.results().types().next())?;
