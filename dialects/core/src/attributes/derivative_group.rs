@@ -2,7 +2,7 @@
 
 use crate::ops::{Func, WorkgroupExtent};
 use koine_ir::Diagnostic;
-use koine_ir::declare::Property;
+use koine_ir::declare::Key;
 
 koine_ir::enums! {
     /// Which four invocations of a compute entry point are a quad, over which it may take derivatives.
@@ -15,16 +15,16 @@ koine_ir::enums! {
 }
 
 impl DerivativeGroup {
-    /// The name under which an entry point has it.
-    pub const KEY: &str = "core.derivatives";
+    /// The attribute of an entry point that holds it.
+    pub const KEY: Key<Option<Self>> = Key::new("core.derivatives");
 
     /// That of `entry`.
     pub fn of(entry: Func<'_>) -> Option<Self> {
-        Self::read(entry.context(), entry.attr(Self::KEY))
+        Self::KEY.get(*entry)
     }
 
     pub(crate) fn verify(entry: Func<'_>) -> Result<(), Diagnostic> {
-        if entry.attr(Self::KEY).is_none() {
+        if entry.attr(Self::KEY.name()).is_none() {
             return Ok(());
         }
         let (Some(group), Some(extents)) = (Self::of(entry), entry.workgroup_size()) else {

@@ -1,7 +1,8 @@
 //! What a loop asks of the target's compiler.
 
-use koine_ir::declare::Property;
-use koine_ir::{Attr, Body, Context, Diagnostic, Op, OpId};
+use koine_ir::declare::{Key, Property};
+use koine_ir::definition::AttrConstraint;
+use koine_ir::{Attr, Context, Diagnostic, Op};
 
 /// How far a `core.loop` asks to be unrolled. It is a hint, and never changes what the loop computes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,8 +16,8 @@ pub enum Unroll {
 }
 
 impl Unroll {
-    /// The name of the attribute.
-    pub const KEY: &str = "core.unroll";
+    /// The attribute of a loop that holds it.
+    pub const KEY: Key<Option<Self>> = Key::new("core.unroll");
 
     /// The hint to run `count` rounds at a time. There is none for 0.
     pub fn with_count(count: u32) -> Option<Self> {
@@ -29,27 +30,36 @@ impl Unroll {
 
     /// The hint of `op`.
     pub fn of(op: Op<'_>) -> Option<Self> {
-        match op.attr(Self::KEY)? {
-            Attr::UNIT => Some(Self::Fully),
-            count => Self::with_count(u32::read(op.context(), Some(count))?),
-        }
-    }
-
-    /// Gives `op` this hint.
-    pub fn apply(self, context: &Context, body: &mut Body, op: OpId) {
-        let value = match self {
-            Self::Fully => Some(Attr::UNIT),
-            Self::Never => u32::write(context, 1),
-            Self::By(count) => u32::write(context, count),
-        };
-        body.set_attr(context, op, Self::KEY, value);
+        Self::KEY.get(op)
     }
 
     pub(crate) fn verify(op: Op<'_>) -> Result<(), Diagnostic> {
-        let is_sound = op.attr(Self::KEY).is_none() || Self::of(op).is_some();
         op.require(
-            is_sound,
+            Self::KEY.read(op).is_some(),
             "needs its `core.unroll` to have no value, or a positive number",
         )
+    }
+}
+
+impl Property for Unroll {
+    type Value = Self;
+    const CONSTRAINT: AttrConstraint<'static> =
+        AttrConstraint::new("no value, or a positive number", |context, attr| {
+            Self::read(context, Some(attr)).is_some()
+        });
+
+    fn read(context: &Context, attr: Option<Attr>) -> Option<Self> {
+        match attr? {
+            Attr::UNIT => Some(Self::Fully),
+            count => Self::with_count(u32::read(context, Some(count))?),
+        }
+    }
+
+    fn write(context: &Context, hint: Self) -> Option<Attr> {
+        match hint {
+            Self::Fully => Some(Attr::UNIT),
+            Self::Never => u32::write(context, 1),
+            Self::By(count) => u32::write(context, count),
+        }
     }
 }

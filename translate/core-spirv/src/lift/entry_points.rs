@@ -11,7 +11,6 @@ use koine_core::attributes::{DepthMode, DerivativeGroup, Stage};
 use koine_core::ops::{Func, WorkgroupExtent};
 use koine_core::transforms::support::Symbols;
 use koine_ir::analysis::SymbolTable;
-use koine_ir::declare::Key;
 use koine_ir::{Attr, AttrKind, Diagnostic, Op, Text};
 use koine_spirv::attributes::ConstantValue;
 use koine_spirv::attributes::Decorations;
@@ -208,10 +207,7 @@ impl<'a> Entry<'a> {
             (Stage::Compute, Some(extents)) => function.workgroup_size(extents),
             (stage, _) => function.stage(stage),
         };
-        function.set(
-            Key::<Option<DerivativeGroup>>::new(DerivativeGroup::KEY),
-            self.derivative_group,
-        );
+        function.set(DerivativeGroup::KEY, self.derivative_group);
         if self.stage == Stage::Fragment {
             function.set(Func::EARLY_FRAGMENT_TESTS_KEY, self.has_early_tests);
             function.set(Func::INTERLOCKED_KEY, self.is_interlocked);

@@ -69,7 +69,7 @@ fn rewrite(module: &mut Module) -> Result<(), Diagnostic> {
         }
     }
     for entry in entries {
-        symbols.set_attr(entry, DerivativeGroup::KEY, None);
+        symbols.set(entry, DerivativeGroup::KEY, None);
     }
     Ok(())
 }

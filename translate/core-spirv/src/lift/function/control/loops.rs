@@ -5,6 +5,7 @@ use super::graph::{Edge, LoopMerge};
 use super::{Walk, returns};
 use crate::lift::function::emit::Emitter;
 use crate::lift::function::emit::blocks::{attach, exit_loop_if, insert_loop};
+use koine_core::attributes::Unroll;
 use koine_ir::{Block, Diagnostic, InsertPoint};
 
 pub(super) fn lift<'a>(
@@ -38,7 +39,12 @@ pub(super) fn lift<'a>(
         attach(walk.out, op, 1, continuing);
     }
     if let Some(unroll) = source.unroll() {
-        unroll.apply(walk.out.context, walk.out.builder.body_mut(), op);
+        Unroll::KEY.set_in(
+            walk.out.context,
+            walk.out.builder.body_mut(),
+            op,
+            Some(unroll),
+        );
     }
     walk.close(Some(source.merge))
 }
