@@ -24,7 +24,7 @@ use schema::Reflection;
 ///
 /// The module must have been verified. It need not be valid, nor have a `requires`.
 pub fn reflect(module: &Module) -> Result<String, Diagnostic> {
-    let module = only_module(module)?;
+    let module = SpirvModule::only_in(module.top(), "reflect")?;
     let requirements = module.requirements().unwrap_or(Requirements {
         version: Version::V1_0,
         capabilities: Vec::new(),
@@ -33,20 +33,6 @@ pub fn reflect(module: &Module) -> Result<String, Diagnostic> {
     let binary = write_module(module, requirements, WriteOptions::new())?;
     let reflection = describe(binary.words()).map_err(|fault| binary.error(&fault))?;
     Ok(serde_json::to_string_pretty(&reflection).expect("every key is a string") + "\n")
-}
-
-fn only_module(module: &Module) -> Result<SpirvModule<'_>, Diagnostic> {
-    let top = module.top();
-    match SpirvModule::all_in(top)[..] {
-        [] => Err(Diagnostic::error(
-            top.children().next().unwrap_or(top).location(),
-            "there is no `spirv.module` to reflect",
-        )),
-        [only] => Ok(only),
-        [first, second, ..] => Err(second
-            .error("is the second of its kind, and a reflection describes one")
-            .with_label(first.location(), "the first is here")),
-    }
 }
 
 fn describe(words: &[u32]) -> Result<Reflection, Fault> {

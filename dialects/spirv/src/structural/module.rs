@@ -32,6 +32,22 @@ impl<'a> SpirvModule<'a> {
         }
     }
 
+    /// The one `spirv.module` that `top` is or holds. An error says that it was wanted to do `task`, such as "write".
+    pub(crate) fn only_in(top: Op<'a>, task: &str) -> Result<Self, Diagnostic> {
+        match Self::all_in(top)[..] {
+            [] => Err(Diagnostic::error(
+                top.location(),
+                format!("there is no `spirv.module` to {task}"),
+            )),
+            [only] => Ok(only),
+            [first, second, ..] => Err(second
+                .error(format_args!(
+                    "is the second of its kind, and there must be just one to {task}"
+                ))
+                .with_label(first.location(), "the first is here")),
+        }
+    }
+
     /// The version, capabilities and extensions that the module declares.
     pub fn requirements(self) -> Option<Requirements> {
         Requirements::of(self.context(), self.vce_triple()?)

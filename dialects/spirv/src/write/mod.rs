@@ -40,7 +40,7 @@ const BATCH: usize = 64;
 /// Writes the one `spirv.module` in `module`, which must have been verified.
 pub fn write(module: &Module, options: WriteOptions) -> Result<Binary, Diagnostic> {
     let top = module.top();
-    let module = only_module(top)?;
+    let module = SpirvModule::only_in(top, "write")?;
     refuse_surroundings(top, module)?;
     let requirements = module.requirements().ok_or_else(|| {
         module
@@ -48,19 +48,6 @@ pub fn write(module: &Module, options: WriteOptions) -> Result<Binary, Diagnosti
             .with_help("`koine opt --update-vce` works it out")
     })?;
     write_module(module, requirements, options)
-}
-
-fn only_module(top: Op<'_>) -> Result<SpirvModule<'_>, Diagnostic> {
-    let mut found = SpirvModule::all_in(top).into_iter();
-    let first = found
-        .next()
-        .ok_or_else(|| Diagnostic::error(top.location(), "there is no `spirv.module` to write"))?;
-    match found.next() {
-        Some(second) => Err(second
-            .error("is the second of its kind, and a binary holds one")
-            .with_label(first.location(), "the first is here")),
-        None => Ok(first),
-    }
 }
 
 /// A binary holds what is inside `module`, so anything else in `op` would be lost.
