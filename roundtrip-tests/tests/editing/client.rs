@@ -59,16 +59,25 @@ impl Editor {
 
     fn send(&mut self, mut message: Value) {
         message["jsonrpc"] = "2.0".into();
-        let body = message.to_string();
-        write!(
-            self.process.stdin.as_ref().unwrap(),
-            "Content-Length: {}\r\n\r\n{body}",
-            body.len()
-        )
-        .unwrap();
+        self.send_body(message.to_string().as_bytes());
     }
 
-    fn receive(&mut self) -> Value {
+    /// Sends `body` as a message, whatever it is.
+    pub(crate) fn send_body(&mut self, body: &[u8]) {
+        self.send_bytes(format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes());
+        self.send_bytes(body);
+    }
+
+    pub(crate) fn send_bytes(&mut self, bytes: &[u8]) {
+        self.process
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(bytes)
+            .unwrap();
+    }
+
+    pub(crate) fn receive(&mut self) -> Value {
         let headers: Vec<_> = self
             .output
             .by_ref()

@@ -7,5 +7,6 @@ mod mlir_style;
 mod neovim;
 mod projects;
 mod server;
+mod transport;
 mod unknown;
 mod validation;

@@ -4,18 +4,32 @@ use crate::document::Document;
 use koine_ir::Context;
 use lsp_types::TextEdit;
 
-/// One edit, from the first line that formatting changes to the last. A text with errors gets none.
+/// Where we have this, the editor may have something that is no Unicode. So no edit covers it.
+const STAND_IN: char = char::REPLACEMENT_CHARACTER;
+
+/// A text with errors gets no edits.
 pub(crate) fn edits(document: &Document) -> Option<Vec<TextEdit>> {
-    let old = &document.text;
-    let new = koine_parser::format(&Context::new(&document.language.registry), "", old).ok()?;
-    if *old == new {
-        return Some(Vec::new());
+    let text = &document.text;
+    let context = Context::new(&document.language.registry);
+    let formatted = koine_parser::format(&context, "", text).ok()?;
+    let mut edits = Vec::new();
+    let mut start = 0;
+    for (old, new) in text.split(STAND_IN).zip(formatted.split(STAND_IN)) {
+        if old != new {
+            edits.push(edit(document, start, old, new));
+        }
+        start += old.len() + STAND_IN.len_utf8();
     }
-    let head = shared_length(lines(old), lines(&new));
+    Some(edits)
+}
+
+/// Makes `new` of the `old` text at `start`, from the first line that differs to the last.
+fn edit(document: &Document, start: usize, old: &str, new: &str) -> TextEdit {
+    let head = shared_length(lines(old), lines(new));
     let tail = shared_length(lines(&old[head..]).rev(), lines(&new[head..]).rev());
-    let range = document.range(head..old.len() - tail);
+    let range = document.range(start + head..start + old.len() - tail);
     let text = document.with_own_line_ends(&new[head..new.len() - tail]);
-    Some(vec![TextEdit::new(range, text)])
+    TextEdit::new(range, text)
 }
 
 fn lines(text: &str) -> impl DoubleEndedIterator<Item = &str> {

@@ -19,15 +19,16 @@ mod requests;
 mod semantic_tokens;
 mod server;
 mod transfer;
+mod transport;
 mod workspace;
 
 pub use language::{Language, Languages, Validator};
 
 use koine_ir::definition::Registry;
-use lsp_server::Connection;
 use server::Ending;
-use std::io;
 use std::rc::Rc;
+use std::sync::mpsc;
+use std::{io, panic, thread};
 
 /// Serves one editor over standard input and output, until it says to exit or closes the stream.
 ///
@@ -39,9 +40,13 @@ pub fn serve(registry: &Registry) -> io::Result<()> {
 
 /// [Serves](serve) an editor, where each file may have dialects and rules of its own.
 pub fn serve_with(languages: &mut Languages<'_>) -> io::Result<()> {
-    let (connection, threads) = Connection::stdio();
-    let ending = server::run(languages, connection)?;
-    threads.join()?;
+    let (sender, incoming) = mpsc::channel();
+    let reader = thread::Builder::new().spawn(move || transport::receive_all(sender))?;
+    let ending = server::run(languages, incoming)?;
+    match reader.join() {
+        Ok(outcome) => outcome?,
+        Err(cause) => panic::resume_unwind(cause),
+    }
     match ending {
         Ending::Orderly => Ok(()),
         Ending::ExitWithoutShutdown => Err(io::Error::other(

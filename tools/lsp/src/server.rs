@@ -3,8 +3,9 @@
 use crate::document::Document;
 use crate::paths::path_of;
 use crate::requests::{self, Refusal, decoded, encoded};
+use crate::transport::{is_exit, send};
 use crate::{Languages, diagnostics, workspace};
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{self, Notification as _};
 use lsp_types::request::{self, Request as _};
 use lsp_types::{PublishDiagnosticsParams, Uri};
@@ -13,6 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
+use std::sync::mpsc::Receiver;
 
 /// What editors ask by themselves after each edit. Nobody waits for these, so diagnostics go first.
 const BACKGROUND: [&str; 5] = [
@@ -27,7 +29,7 @@ struct Server<'s, 'l> {
     languages: &'s mut Languages<'l>,
     /// The folders that the editor has open.
     folders: Vec<Uri>,
-    connection: Connection,
+    incoming: Receiver<Message>,
     documents: BTreeMap<String, Document>,
     /// The documents whose diagnostics are out of date.
     changed: BTreeSet<String>,
@@ -39,37 +41,33 @@ pub(crate) enum Ending {
     ExitWithoutShutdown,
 }
 
-pub(crate) fn run(languages: &mut Languages<'_>, connection: Connection) -> io::Result<Ending> {
-    let (id, params) = connection.initialize_start().map_err(io::Error::other)?;
-    connection
-        .initialize_finish(id, requests::initialize_result())
-        .map_err(io::Error::other)?;
-    let mut server = Server {
-        languages,
-        folders: folders_in(&params),
-        connection,
-        documents: BTreeMap::new(),
-        changed: BTreeSet::new(),
-    };
-    while let Some(message) = server.next_message()? {
+pub(crate) fn run(
+    languages: &mut Languages<'_>,
+    incoming: Receiver<Message>,
+) -> io::Result<Ending> {
+    while let Ok(message) = incoming.recv() {
         match message {
-            Message::Request(request) if request.method == request::Shutdown::METHOD => {
-                server.send(Response::new_ok(request.id, Value::Null).into())?;
-                return server.await_exit();
+            Message::Request(request) if request.method == request::Initialize::METHOD => {
+                send(Response::new_ok(request.id, requests::initialize_result()))?;
+                let mut server = Server {
+                    languages,
+                    folders: folders_in(&request.params),
+                    incoming,
+                    documents: BTreeMap::new(),
+                    changed: BTreeSet::new(),
+                };
+                return server.serve();
             }
             Message::Request(request) => {
-                while BACKGROUND.contains(&request.method.as_str()) && !server.changed.is_empty() {
-                    server.publish_one()?;
-                }
-                server.respond(request)?;
+                let code = ErrorCode::ServerNotInitialized as i32;
+                send(Response::new_err(
+                    request.id,
+                    code,
+                    "`initialize` must come first".into(),
+                ))?;
             }
-            Message::Notification(Notification { method, .. })
-                if method == notification::Exit::METHOD =>
-            {
-                return Ok(Ending::ExitWithoutShutdown);
-            }
-            Message::Notification(notification) => server.take_notice(notification),
-            Message::Response(_) => {}
+            _ if is_exit(&message) => return Ok(Ending::ExitWithoutShutdown),
+            _ => {}
         }
     }
     Ok(Ending::Orderly)
@@ -92,34 +90,49 @@ fn guarded<T>(work: impl FnOnce() -> T) -> Option<T> {
 }
 
 impl Server<'_, '_> {
+    fn serve(&mut self) -> io::Result<Ending> {
+        while let Some(message) = self.next_message()? {
+            match message {
+                Message::Request(request) if request.method == request::Shutdown::METHOD => {
+                    send(Response::new_ok(request.id, Value::Null))?;
+                    return self.await_exit();
+                }
+                Message::Request(request) => {
+                    while BACKGROUND.contains(&request.method.as_str()) && !self.changed.is_empty()
+                    {
+                        self.publish_one()?;
+                    }
+                    self.respond(request)?;
+                }
+                _ if is_exit(&message) => return Ok(Ending::ExitWithoutShutdown),
+                Message::Notification(notification) => self.take_notice(notification),
+                Message::Response(_) => {}
+            }
+        }
+        Ok(Ending::Orderly)
+    }
+
     /// Diagnostics are worked out only while no message waits, so that a burst of edits costs one parse.
     fn next_message(&mut self) -> io::Result<Option<Message>> {
         while !self.changed.is_empty() {
-            if let Ok(message) = self.connection.receiver.try_recv() {
+            if let Ok(message) = self.incoming.try_recv() {
                 return Ok(Some(message));
             }
             self.publish_one()?;
         }
-        Ok(self.connection.receiver.recv().ok())
+        Ok(self.incoming.recv().ok())
     }
 
-    /// After `shutdown`, every request is refused and only `exit` is heeded.
+    /// After `shutdown`, every request is refused. No message follows `exit`.
     fn await_exit(&self) -> io::Result<Ending> {
-        for message in &self.connection.receiver {
-            match message {
-                Message::Request(request) => {
-                    let code = ErrorCode::InvalidRequest as i32;
-                    self.send(
-                        Response::new_err(request.id, code, "the server is shut down".into())
-                            .into(),
-                    )?;
-                }
-                Message::Notification(Notification { method, .. })
-                    if method == notification::Exit::METHOD =>
-                {
-                    break;
-                }
-                _ => {}
+        for message in &self.incoming {
+            if let Message::Request(request) = message {
+                let code = ErrorCode::InvalidRequest as i32;
+                send(Response::new_err(
+                    request.id,
+                    code,
+                    "the server is shut down".into(),
+                ))?;
             }
         }
         Ok(Ending::Orderly)
@@ -141,14 +154,10 @@ impl Server<'_, '_> {
             diagnostics,
             version: document.map(|document| document.version),
         };
-        self.send(Notification::new(notification::PublishDiagnostics::METHOD.into(), params).into())
-    }
-
-    fn send(&self, message: Message) -> io::Result<()> {
-        self.connection
-            .sender
-            .send(message)
-            .map_err(|_| io::ErrorKind::BrokenPipe.into())
+        send(Notification::new(
+            notification::PublishDiagnostics::METHOD.into(),
+            params,
+        ))
     }
 
     /// A notification has no answer, so one that is not understood is passed over.
@@ -251,6 +260,6 @@ impl Server<'_, '_> {
                 Response::new_err(id, code, "the server failed on this request".into())
             }
         };
-        self.send(response.into())
+        send(response)
     }
 }
