@@ -73,7 +73,18 @@ fn format_file(
 ) -> Result<Verdict, Error> {
     let bytes = bytes?;
     let name = name_of(path);
-    let source = session.toolchain().identify(&name, &bytes)?;
+    let toolchain = session.toolchain();
+    let is_named_as_text = toolchain
+        .reader_for(path)
+        .is_none_or(|format| format.name() == TEXT.name());
+    let source = match toolchain.identify(&name, &bytes) {
+        // It holds no module for other commands, but it is text that parses.
+        Err(Error::Empty(_)) if is_named_as_text => {
+            let blank = koine_parser::decode(&bytes).expect("it was decoded to find it empty");
+            return deliver(path, &blank, String::new(), is_check);
+        }
+        outcome => outcome?,
+    };
     let format = source.format().name();
     let text = match source.text() {
         Some(text) if format == TEXT.name() => text,
@@ -93,12 +104,18 @@ fn format_file(
             ));
         }
     };
+    deliver(path, text, formatted, is_check)
+}
+
+/// Puts `formatted` in the place of `text`, or with `--check` only compares them.
+fn deliver(path: &Path, text: &str, formatted: String, is_check: bool) -> Result<Verdict, Error> {
     let is_stream = is_standard_stream(path) || !is_replaceable(path);
     if is_stream && !is_check {
         return Ok(Verdict::Formatted(formatted));
     }
     if formatted != text {
         if is_check {
+            let name = name_of(path);
             return Ok(Verdict::Differs(unified_diff(
                 text, &formatted, &name, &name,
             )));

@@ -55,3 +55,22 @@ fn other_formats_are_refused() {
         "error: good.json is `json`, not MLIR text\n"
     );
 }
+
+#[test]
+fn a_file_without_ops_is_formatted() {
+    let folder = Folder::new();
+    for (text, formatted) in [
+        ("", ""),
+        (" \r\n\t\n", ""),
+        ("\u{feff}", "\u{feff}"),
+        ("  // Soon.", "// Soon.\n"),
+    ] {
+        folder.write("new.mlir", text);
+        folder.koine("fmt --check new.mlir", i32::from(text != formatted));
+        folder.koine("fmt new.mlir", 0);
+        assert_eq!(folder.read("new.mlir"), formatted);
+    }
+    assert_eq!(folder.koine("fmt", 0).stdout, "");
+    folder.write("new.json", "\n");
+    folder.koine("fmt new.json", 1);
+}
