@@ -1,10 +1,10 @@
 //! Sends a module through every form that can hold any dialect.
 
-use koine_ir::definition::{Registry, Traits};
+use koine_ir::definition::Registry;
 use koine_ir::dialects::builtin;
-use koine_ir::transform::{Rewriter, for_each_body};
+use koine_ir::limits::with_stack;
 use koine_ir::{
-    Context, Diagnostic, Location, Module, OpId, Region, ValueId, compare, print, verify,
+    Body, Context, Diagnostic, Location, Module, OpId, Region, ValueId, compare, print, verify,
 };
 use koine_serializer::{bytecode, json};
 
@@ -101,38 +101,34 @@ impl Form {
 /// MLIR's syntax for the loops and structured ops of the standard dialects has no place for the locations
 /// of their regions' arguments, nor for those of the ops in a body that it leaves out.
 fn without_unwritten_locations(mut module: Module) -> Module {
-    // A top op that is not isolated has no body of its own.
-    let (context, outer, top) = module.parts_mut();
-    let ops = outer.ops_inside(top);
-    forget_locations(&mut Rewriter::new(context, outer), ops);
-
-    let forgotten = for_each_body(&mut module, |rewriter| {
-        forget_locations(rewriter, rewriter.ops());
-        Ok(())
-    });
-    forgotten.expect("nothing above fails");
+    let (context, body, top) = module.parts_mut();
+    let mut ops = body.ops_inside(top);
+    ops.push(top);
+    forget_locations(context, body, ops);
     module
 }
 
-fn forget_locations(rewriter: &mut Rewriter<'_>, ops: Vec<OpId>) {
+fn forget_locations(context: &Context, body: &mut Body, ops: Vec<OpId>) {
     for op in ops {
-        let dialect = rewriter.op(op).op_name().dialect(rewriter.context());
+        if let Some(inner) = body.inner_mut(op) {
+            with_stack(|| forget_locations(context, inner, inner.all_ops()));
+            continue;
+        }
+        let dialect = body.op(context, op).op_name().dialect(context);
         let is_standard = koine_standard::DIALECTS
             .iter()
             .any(|standard| standard.name() == dialect);
-        if !is_standard || rewriter.op(op).has(Traits::ISOLATED) {
+        if !is_standard {
             continue;
         }
-        let entries = rewriter.op(op).regions().filter_map(Region::entry);
+        let entries = body.op(context, op).regions().filter_map(Region::entry);
         let arguments: Vec<ValueId> = entries.flat_map(|entry| entry.arguments().ids()).collect();
         for argument in arguments {
-            rewriter
-                .body_mut()
-                .set_argument_location(argument, Location::Unknown);
+            body.set_argument_location(argument, Location::Unknown);
         }
         if dialect == "linalg" {
-            for inside in rewriter.body().ops_inside(op) {
-                rewriter.body_mut().set_location(inside, Location::Unknown);
+            for inside in body.ops_inside(op) {
+                body.set_location(inside, Location::Unknown);
             }
         }
     }

@@ -21,7 +21,7 @@ pub fn for_each_function(
     module: &mut Module,
     change: impl Fn(&mut Rewriter<'_>) -> Result<(), Diagnostic> + Sync,
 ) -> Result<(), Vec<Diagnostic>> {
-    for_each_body(module, |rewriter| {
+    for_each_isolated(module, |rewriter| {
         let is_function = rewriter
             .owner()
             .is_some_and(|owner| owner.has(Traits::FUNCTION));
@@ -34,7 +34,24 @@ pub fn for_each_function(
 
 /// Calls `change` on the body of each isolated op, modules included, after those inside it.
 /// In a module's own body the scope has no symbols, since that body is the one being changed.
+///
+/// It is an error if the top-level op holds ops and is not isolated, since those are in no such body.
 pub fn for_each_body(
+    module: &mut Module,
+    change: impl Fn(&mut Rewriter<'_>) -> Result<(), Diagnostic> + Sync,
+) -> Result<(), Vec<Diagnostic>> {
+    let top = module.top();
+    if top.body().inner(top.id()).is_none() && top.children().next().is_some() {
+        let error = top.error("is not isolated from above, so this pass cannot start at it");
+        return Err(vec![
+            error.with_help("put it inside a module or a function"),
+        ]);
+    }
+    for_each_isolated(module, change)
+}
+
+/// The same as [`for_each_body`], for a caller that misses nothing outside the isolated ops.
+pub(super) fn for_each_isolated(
     module: &mut Module,
     change: impl Fn(&mut Rewriter<'_>) -> Result<(), Diagnostic> + Sync,
 ) -> Result<(), Vec<Diagnostic>> {

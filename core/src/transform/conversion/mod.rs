@@ -10,7 +10,7 @@ mod driver;
 
 pub use converter::Converter;
 
-use super::for_each_body;
+use super::bodies::for_each_isolated;
 use crate::definition::{Dialect, OpDef, dialect_of};
 use crate::limits::with_stack;
 use crate::{Builder, Context, Diagnostic, Module, Op, OpId, Type, ValueId};
@@ -88,7 +88,7 @@ impl<'r> Conversion<'r> {
 
     /// Converts the module, functions on several threads. A rule may replace the top-level op by one other.
     pub fn run(&self, module: &mut Module) -> Result<(), Vec<Diagnostic>> {
-        for_each_body(module, |rewriter| driver::convert_body(self, rewriter))?;
+        for_each_isolated(module, |rewriter| driver::convert_body(self, rewriter))?;
         driver::convert_top(self, module).map_err(|error| vec![error])
     }
 
