@@ -118,7 +118,8 @@ fn with_format_names(argument: Arg, driver: &Driver) -> Arg {
     argument.value_parser(PossibleValuesParser::new(names))
 }
 
-/// Shorthands are expanded before clap sees them. This argument is for its help and its suggestions.
+/// Shorthands are expanded before clap sees them. This argument is for its help and its suggestions,
+/// and takes a shorthand that is turned off.
 fn shorthand_argument(shorthand: &Shorthand) -> Arg {
     Arg::new(shorthand.name)
         .long(shorthand.name)

@@ -6,6 +6,7 @@ mod flags;
 mod passes;
 mod respell;
 mod suggest;
+mod switches;
 
 pub(crate) use fixed::*;
 pub(crate) use flags::{FlagGroup, flag_values, refuse_flags_of_other_outputs};
@@ -45,7 +46,8 @@ pub(crate) fn parse(driver: &Driver, words: Vec<OsString>) -> Result<CommandLine
     })
 }
 
-/// Most runs need only the command and the few flags that they name. The rest is added for help and for errors.
+/// Most runs need only the command and the few flags that they name. The rest is added for help, for errors,
+/// and for a switch with a value.
 fn find_matches(driver: &Driver, words: &[OsString]) -> Result<ArgMatches, clap::Error> {
     let brief = extend(brief_command(driver, words), driver, words, Extent::Named)?;
     if let Ok(matches) = brief.try_get_matches_from(words) {
@@ -55,7 +57,8 @@ fn find_matches(driver: &Driver, words: &[OsString]) -> Result<ArgMatches, clap:
     if respell::flag_names(words).contains(&HELP_HIDDEN) {
         extent = Extent::AllWithHidden;
     }
-    let mut full = extend(fixed_command(driver), driver, words, extent)?;
+    let full = extend(fixed_command(driver), driver, words, extent)?;
+    let mut full = switches::allow_values(full, words);
     let matches = full.try_get_matches_from_mut(words);
     matches.map_err(|error| suggest::only_if_near(error, &mut full, words))
 }

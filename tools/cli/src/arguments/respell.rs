@@ -1,5 +1,6 @@
 //! Rewrites MLIR's spellings into those that clap knows.
 
+use super::switches::setting;
 use std::ffi::OsString;
 
 /// A flag of `translate` and `opt` that stands for others, as `--serialize-spirv` does for `--to=spv`.
@@ -31,12 +32,30 @@ pub(super) fn respell(words: Vec<OsString>, shorthands: &[&Shorthand]) -> Vec<Os
             respelled.push(word);
             continue;
         };
-        match shorthands.iter().rfind(|shorthand| shorthand.name == flag) {
-            Some(shorthand) => respelled.extend(shorthand.expansion.iter().map(OsString::from)),
-            None => respelled.push(format!("--{flag}").into()),
+        let name = without_value(flag);
+        match shorthands.iter().rfind(|shorthand| shorthand.name == name) {
+            Some(shorthand)
+                if setting(flag) == Some(true) && !turns_off(words.as_slice(), name) =>
+            {
+                respelled.extend(shorthand.expansion.iter().map(OsString::from));
+            }
+            _ => respelled.push(format!("--{flag}").into()),
         }
     }
     respelled
+}
+
+/// Whether `words` have `--name=false`.
+fn turns_off(words: &[OsString], name: &str) -> bool {
+    for word in words {
+        if let Some(flag) = word.to_str().and_then(long_flag)
+            && without_value(flag) == name
+            && setting(flag) == Some(false)
+        {
+            return true;
+        }
+    }
+    false
 }
 
 /// What follows the one or two dashes of a long flag. `-o`, `-o=x`, `-ox.spv` and `-1` are not long flags.

@@ -141,6 +141,25 @@ fn flags_take_one_dash_or_two() {
 }
 
 #[test]
+fn a_switch_may_be_given_a_value_and_the_last_counts() {
+    let folder = Folder::new();
+    for switch in [
+        "mlir-print-op-generic",
+        "emit-bytecode",
+        "mlir-disable-threading",
+    ] {
+        let run = |flags: String| folder.koine(&format!("opt {flags} good.mlir"), 0).stdout;
+        let on = run(format!("--{switch}"));
+        assert_eq!(run(format!("-{switch}=1")), on);
+        assert_eq!(run(format!("--{switch}=false --{switch}=true")), on);
+        assert_eq!(run(format!("--{switch}=0")), PRINTED);
+        assert_eq!(run(format!("--{switch} --{switch}=False")), PRINTED);
+        folder.koine(&format!("opt good.mlir --{switch}=perhaps"), 2);
+    }
+    assert_eq!(folder.koine("check good.mlir --quiet=true", 0).stdout, "");
+}
+
+#[test]
 fn a_file_may_look_like_a_flag() {
     let folder = Folder::new();
     folder.write("-odd", GOOD);
