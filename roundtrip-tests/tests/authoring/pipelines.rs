@@ -108,6 +108,22 @@ fn a_step_is_blamed_only_if_steps_are_verified() {
 }
 
 #[test]
+fn without_verifying_each_pass_the_last_is_still_verified() {
+    static IDLE: Pass = Pass::new("idle", "", |_, _| Ok(()));
+    let module =
+        parse("func.func @f(%x: i32) -> i32 { %0 = demo.negate %x : i32  return %0 : i32 }");
+    for (verifies_each, blamed) in [(true, "break"), (false, "idle")] {
+        let mut passes = PassManager::new();
+        passes
+            .add(&crate::rewriting::BREAK)
+            .add(&IDLE)
+            .verify_each(verifies_each);
+        let failure = passes.run(&mut module.clone()).unwrap_err();
+        assert_eq!(failure.pass.name(), blamed);
+    }
+}
+
+#[test]
 fn typed_options_take_lists_and_quotes() {
     let read = |text| Tidying::from(&PassOptions::parse(&TIDY, text).unwrap());
     assert_eq!(read(""), Tidying::default());

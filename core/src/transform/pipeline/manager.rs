@@ -14,6 +14,7 @@ pub struct PassManager {
     /// The name that the top-level op must have.
     pub(super) top: Option<String>,
     entries: Vec<Entry>,
+    verifies_only_last: bool,
     verifies_steps: bool,
 }
 
@@ -79,6 +80,13 @@ impl PassManager {
                 }
             }
         }
+        self
+    }
+
+    /// Verifies after each pass, as by default, or else only after the last. Then passes and observers
+    /// get whatever a faulty pass has left. [`verify_steps`](Self::verify_steps) overrules this.
+    pub fn verify_each(&mut self, verifies_each: bool) -> &mut Self {
+        self.verifies_only_last = !verifies_each;
         self
     }
 
@@ -165,9 +173,12 @@ impl Runner<'_> {
         {
             nested::check_top(module, name).map_err(|error| first.failure(vec![error]))?;
         }
-        for entry in &passes.entries {
+        for (position, entry) in passes.entries.iter().enumerate() {
+            let is_last = position + 1 == passes.entries.len();
+            let must_verify =
+                self.verifies_steps || depth == 0 && (is_last || !passes.verifies_only_last);
             self.observer.before(entry.at_work(module, depth));
-            match self.run_one(entry, module, depth) {
+            match self.run_one(entry, module, depth, must_verify) {
                 Ok(report) => self.observer.after(entry.at_work(module, depth), &report),
                 Err(failure) => {
                     self.observer.failed(entry.at_work(module, depth));
@@ -183,6 +194,7 @@ impl Runner<'_> {
         entry: &Entry,
         module: &mut Module,
         depth: usize,
+        must_verify: bool,
     ) -> Result<PassReport, PassFailure> {
         let Entry {
             pass,
@@ -203,7 +215,7 @@ impl Runner<'_> {
             }
         }
         let running = start.elapsed();
-        if !self.is_verified && (depth == 0 || self.verifies_steps) {
+        if must_verify && !self.is_verified {
             verify(module).map_err(|errors| entry.blame(errors))?;
             self.is_verified = true;
         }

@@ -1,6 +1,7 @@
 //! The commands and flags that every binary has. The doc comments are the help text.
 
 use crate::report::{ErrorFormat, Strictness};
+use clap::builder::BoolishValueParser;
 use clap::{Arg, ArgAction, Args, ColorChoice, Parser, Subcommand, ValueEnum};
 use koine_ir::print;
 use std::path::PathBuf;
@@ -131,6 +132,9 @@ pub(crate) struct Convert {
     /// Run these passes, as in `builtin.module(func.func(cse,canonicalize{top-down=false}),symbol-dce)`
     #[arg(short, long, value_name = "PIPELINE")]
     pub(crate) pass_pipeline: Option<String>,
+    /// Verify after each pass, rather than only after the last [default: true]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    pub(crate) verify_each: Option<bool>,
     #[command(flatten)]
     pub(crate) printing: Printing,
     #[command(flatten)]

@@ -147,6 +147,7 @@ fn a_switch_may_be_given_a_value_and_the_last_counts() {
         "mlir-print-op-generic",
         "emit-bytecode",
         "mlir-disable-threading",
+        "verify-each",
     ] {
         let run = |flags: String| folder.koine(&format!("opt {flags} good.mlir"), 0).stdout;
         let on = run(format!("--{switch}"));

@@ -114,6 +114,9 @@ impl<'a> Plan<'a> {
             session.matches,
             arguments.pass_pipeline.as_deref(),
         )?;
+        options
+            .passes
+            .verify_each(arguments.verify_each.unwrap_or(true));
         options.through = session.format(arguments.through.as_deref());
         options.strip_debug = arguments.strip_debug;
         options.print = arguments.printing.options();
