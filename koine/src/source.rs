@@ -55,15 +55,35 @@ impl<'a> Source<'a> {
         };
         let mut sections = Vec::new();
         for section in editing::sections(text) {
-            sections.push(Source {
-                name: self.name,
-                format: self.format,
-                bytes: section.text.as_bytes(),
-                text: Some(section.text.into()),
-                first_line: self.first_line + section.first_line - 1,
-            });
+            let first_line = self.first_line + section.first_line - 1;
+            sections.push(self.section(section.text, first_line));
         }
         sections
+    }
+
+    /// The parts between the occurrences of `mark`, which need not have lines of their own. A binary has one.
+    pub fn sections_between(&self, mark: &str) -> Vec<Source<'_>> {
+        let Some(text) = self.text() else {
+            return vec![self.clone()];
+        };
+        let line_ends = |text: &str| text.matches('\n').count() as u32;
+        let mut sections = Vec::new();
+        let mut first_line = self.first_line;
+        for part in text.split(mark) {
+            sections.push(self.section(part, first_line));
+            first_line += line_ends(part) + line_ends(mark);
+        }
+        sections
+    }
+
+    fn section<'s>(&'s self, text: &'s str, first_line: u32) -> Source<'s> {
+        Source {
+            name: self.name,
+            format: self.format,
+            bytes: text.as_bytes(),
+            text: Some(text.into()),
+            first_line,
+        }
     }
 }
 

@@ -74,12 +74,12 @@ impl<'a> Session<'a> {
     }
 }
 
-/// The sections of `source` under `--split-input-file`, and otherwise the whole.
-pub(crate) fn sections<'s>(source: &'s Source<'s>, is_split: bool) -> Cow<'s, [Source<'s>]> {
-    if is_split {
-        source.sections().into()
-    } else {
-        std::slice::from_ref(source).into()
+/// The sections of `source` under `--split-input-file`, whose `mark` is empty if it names none. Without the flag, the whole.
+pub(crate) fn sections<'s>(source: &'s Source<'s>, mark: Option<&str>) -> Cow<'s, [Source<'s>]> {
+    match mark {
+        None => std::slice::from_ref(source).into(),
+        Some("") => source.sections().into(),
+        Some(mark) => source.sections_between(mark).into(),
     }
 }
 

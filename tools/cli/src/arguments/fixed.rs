@@ -123,9 +123,12 @@ pub(crate) struct Convert {
     /// Drop names, sources and line information
     #[arg(long)]
     pub(crate) strip_debug: bool,
-    /// Treat each part between `// -----` lines as a file of its own
-    #[arg(long)]
-    pub(crate) split_input_file: bool,
+    /// Treat each part between `// -----` lines, or between occurrences of MARK, as a file of its own
+    #[arg(long, value_name = "MARK", num_args = 0..=1, require_equals = true, default_missing_value = "")]
+    pub(crate) split_input_file: Option<String>,
+    /// The line between the outputs of those parts [default: // -----]
+    #[arg(long, value_name = "MARK")]
+    pub(crate) output_split_marker: Option<String>,
     /// Succeed if the messages are those that comments such as `expected-error {{text}}` name
     #[arg(long, value_name = "WHAT", num_args = 0..=1, require_equals = true, default_missing_value = "all")]
     pub(crate) verify_diagnostics: Option<Strictness>,
@@ -226,9 +229,9 @@ pub(crate) struct Roundtrip {
     pub(crate) paths: Vec<PathBuf>,
     #[command(flatten)]
     pub(crate) reading: Reading,
-    /// Treat each part between `// -----` lines as a file of its own
-    #[arg(long)]
-    pub(crate) split_input_file: bool,
+    /// Treat each part between `// -----` lines, or between occurrences of MARK, as a file of its own
+    #[arg(long, value_name = "MARK", num_args = 0..=1, require_equals = true, default_missing_value = "")]
+    pub(crate) split_input_file: Option<String>,
     /// List only the files that fail
     #[arg(short, long)]
     pub(crate) quiet: bool,
@@ -241,9 +244,9 @@ pub(crate) struct Check {
     pub(crate) paths: Vec<PathBuf>,
     #[command(flatten)]
     pub(crate) reading: Reading,
-    /// Treat each part between `// -----` lines as a file of its own
-    #[arg(long)]
-    pub(crate) split_input_file: bool,
+    /// Treat each part between `// -----` lines, or between occurrences of MARK, as a file of its own
+    #[arg(long, value_name = "MARK", num_args = 0..=1, require_equals = true, default_missing_value = "")]
+    pub(crate) split_input_file: Option<String>,
     /// Print no summary
     #[arg(short, long)]
     pub(crate) quiet: bool,

@@ -27,7 +27,7 @@ pub(super) fn check(
         session,
         projects: Projects::load(session, &files, console)?,
         options: session.options(&arguments.reading)?,
-        is_split: arguments.split_input_file,
+        split_mark: arguments.split_input_file.as_deref(),
         frees_modules: files.len() > 1 || !console.is_whole_process,
     };
     let progress = progress_bar(files.len(), console);
@@ -67,7 +67,7 @@ struct Checker<'a> {
     session: Session<'a>,
     projects: Projects,
     options: Options,
-    is_split: bool,
+    split_mark: Option<&'a str>,
     /// A process that is about to exit saves the time of freeing its one module.
     frees_modules: bool,
 }
@@ -80,12 +80,12 @@ impl Checker<'_> {
         let project = self.projects.of(path);
         let options = project.complete(&self.options);
         let mut messages = Vec::new();
-        for section in session::sections(&source, self.is_split).iter() {
+        for section in session::sections(&source, self.split_mark).iter() {
             let mut job = Job::new(&project.toolchain, &options);
             let outcome = job.check(section);
             messages.extend(job.take_warnings());
             match outcome {
-                Ok(module) if self.frees_modules || self.is_split => drop(module),
+                Ok(module) if self.frees_modules || self.split_mark.is_some() => drop(module),
                 Ok(module) => std::mem::forget(module),
                 Err(Error::Invalid(errors)) => messages.extend(errors),
                 Err(error) => return Err(error),

@@ -18,7 +18,7 @@ use koine_ir::print::Style;
 use std::io::{self, Write};
 use std::path::Path;
 
-/// The line between two sections of a file, for `--split-input-file`.
+/// The line between the outputs of two sections, unless `--output-split-marker` gives another.
 const SECTION_MARK: &str = "// -----";
 
 pub(super) fn translate(
@@ -178,7 +178,7 @@ impl<'a> Plan<'a> {
         let bytes = read_bytes(input, console.input)?;
         let source = self.session.source(&name, &bytes, &self.options)?;
         let listing = Listing::new(&source);
-        let sections = session::sections(&source, self.arguments.split_input_file);
+        let sections = session::sections(&source, self.arguments.split_input_file.as_deref());
         let discards_output =
             sections.len() > 1 && self.discards_several_modules(&name, sections.len(), output)?;
         self.frees_modules = !console.is_whole_process || sections.len() > 1;
@@ -204,7 +204,8 @@ impl<'a> Plan<'a> {
                 None => console.output,
             };
             if index != 0 {
-                writeln!(out, "{SECTION_MARK}")?;
+                let mark = self.arguments.output_split_marker.as_deref();
+                writeln!(out, "{}", mark.unwrap_or(SECTION_MARK))?;
             }
             let mut result = self.convert(section, out, console.errors);
             if result.messages.iter().any(Message::is_error) {

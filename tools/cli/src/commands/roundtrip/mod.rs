@@ -90,7 +90,7 @@ fn check_file(
         session,
         options,
         &source,
-        arguments.split_input_file,
+        arguments.split_input_file.as_deref(),
     ))
 }
 

@@ -74,11 +74,11 @@ pub(super) fn check(
     session: Session<'_>,
     options: &Options,
     source: &Source<'_>,
-    is_split: bool,
+    split_mark: Option<&str>,
 ) -> Findings {
     let mut findings = Findings::default();
     let listing = Listing::new(source);
-    let sections = session::sections(source, is_split);
+    let sections = session::sections(source, split_mark);
     for section in sections.iter() {
         let mut job = Job::new(session.toolchain(), options);
         match job.read(section) {
