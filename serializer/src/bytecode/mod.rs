@@ -1,6 +1,7 @@
 //! MLIR bytecode. `docs/forms.md` says what Koine adds to it, and how that stays readable to MLIR.
 
 mod format;
+mod layout;
 mod read;
 mod write;
 

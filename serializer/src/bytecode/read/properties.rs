@@ -3,9 +3,9 @@
 use super::cursor::Cursor;
 use super::data::Data;
 use super::tables::{OpKind, Tables};
-use crate::bytecode::format::since;
+use crate::bytecode::layout::{Layout, Segments, Slot};
 use crate::checked;
-use koine_ir::definition::{OPERAND_SEGMENTS, OpDef, RESULT_SEGMENTS, Traits};
+use koine_ir::definition::OpDef;
 use koine_ir::{Attr, Diagnostic, Location, NamedAttr, NewOp};
 use rustc_hash::FxHashSet;
 
@@ -104,7 +104,7 @@ impl Stored {
 
 const WITH_NAMES: &str = "have the file written with `--emit-bytecode-version=4`, or as text with `--mlir-print-op-generic`";
 
-/// The properties of an op that the writer had a definition for: values in the order of their names.
+/// The properties of an op that the writer had a definition for, in their [`Layout`].
 struct Blob<'a> {
     input: Cursor<'a>,
     def: &'a OpDef,
@@ -112,59 +112,12 @@ struct Blob<'a> {
     data: &'a Data<'a>,
 }
 
-/// A property that is stored as the index of an attribute.
-struct Slot<'a> {
-    name: &'a str,
-    is_optional: bool,
-}
-
-/// The sizes of an op's groups of operands or results.
-struct Segments {
-    name: &'static str,
-    count: usize,
-}
-
 impl Blob<'_> {
     fn read(mut self) -> Result<Vec<NamedAttr>, Diagnostic> {
-        let def = self.def;
         let context = self.tables.context;
-        let mut segments = Vec::new();
-        if def.has_operand_segments() {
-            segments.push(Segments {
-                name: OPERAND_SEGMENTS,
-                count: def.operand_defs().len(),
-            });
-        }
-        if def.has_result_segments() {
-            segments.push(Segments {
-                name: RESULT_SEGMENTS,
-                count: def.result_defs().len(),
-            });
-        }
-        let mut slots = Vec::new();
-        let mut flags = Vec::new();
-        for property in def.property_defs() {
-            if property.constraint().is_native_flag() {
-                flags.push(property.name());
-                continue;
-            }
-            slots.push(Slot {
-                name: property.name(),
-                is_optional: property.is_optional()
-                    || property.has_default() && !def.has(Traits::OWN_DEFAULTS),
-            });
-        }
-        if self.tables.version < since::INLINE_SEGMENTS {
-            for Segments { name, .. } in segments.drain(..) {
-                slots.push(Slot {
-                    name,
-                    is_optional: false,
-                });
-            }
-        }
-        slots.sort_unstable_by_key(|slot| slot.name);
+        let layout = Layout::of(self.def, self.tables.version);
         let mut entries = Vec::new();
-        for Slot { name, is_optional } in slots {
+        for Slot { name, is_optional } in layout.slots {
             let start = self.input;
             match self.input.flagged_if(is_optional)? {
                 (0, Some(false)) => {}
@@ -180,7 +133,7 @@ impl Blob<'_> {
                 )),
             }
         }
-        for name in flags {
+        for name in layout.flags {
             let is_set = self.input.byte()? != 0;
             entries.push(NamedAttr::new(
                 context,
@@ -188,7 +141,7 @@ impl Blob<'_> {
                 if is_set { Attr::UNIT } else { Attr::FALSE },
             ));
         }
-        for Segments { name, count } in segments {
+        for Segments { name, count } in layout.segments {
             let sizes = Attr::i32_array(context, self.sizes(count)?);
             entries.push(NamedAttr::new(context, name, sizes));
         }

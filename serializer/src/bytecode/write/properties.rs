@@ -1,7 +1,9 @@
 //! The properties that cannot stand in their op's dictionary.
 
 use super::buffer::Buffer;
-use koine_ir::definition::{OPERAND_SEGMENTS, OpDef, PropertyDef, RESULT_SEGMENTS};
+use crate::bytecode::format::VERSION;
+use crate::bytecode::layout::Layout;
+use koine_ir::definition::OpDef;
 use koine_ir::{Attr, Context, Op, OpName};
 
 /// An entry of the section of properties.
@@ -43,7 +45,7 @@ impl Split {
 }
 
 impl Blob {
-    /// Its bytes, where `index` numbers an attribute. The layout is the one that the reader takes apart.
+    /// Its bytes, where `index` numbers an attribute.
     pub(super) fn encode(self, context: &Context, mut index: impl FnMut(Attr) -> usize) -> Buffer {
         let mut out = Buffer::default();
         let (name, properties) = match self {
@@ -53,25 +55,24 @@ impl Blob {
             }
             Self::Native(name, properties) => (name, properties),
         };
-        let defs = name.def(context).map_or(&[][..], OpDef::property_defs);
-        let (flags, mut slots): (Vec<&PropertyDef<'_>>, Vec<_>) = defs
-            .iter()
-            .partition(|def| def.constraint().is_native_flag());
-        slots.sort_unstable_by_key(|slot| slot.name());
-        for slot in slots {
-            let stored = properties.get(context, slot.name()).map(&mut index);
-            if slot.is_optional() || slot.has_default() {
+        let def = name
+            .def(context)
+            .expect("native properties have a definition");
+        let layout = Layout::of(def, VERSION);
+        for slot in layout.slots {
+            let stored = properties.get(context, slot.name).map(&mut index);
+            if slot.is_optional {
                 out.flagged(stored.unwrap_or(0), stored.is_some());
             } else {
                 out.index(stored.unwrap_or(0));
             }
         }
-        for flag in flags {
-            out.byte((properties.get(context, flag.name()) == Some(Attr::UNIT)).into());
+        for flag in layout.flags {
+            out.byte((properties.get(context, flag) == Some(Attr::UNIT)).into());
         }
-        for segments in [OPERAND_SEGMENTS, RESULT_SEGMENTS] {
+        for segments in layout.segments {
             if let Some(sizes) = properties
-                .get(context, segments)
+                .get(context, segments.name)
                 .and_then(|sizes| sizes.as_i32_array(context))
             {
                 out.flagged(sizes.len(), false);
