@@ -22,6 +22,8 @@ pub struct Scope<'a> {
     /// The symbols of the tables among those, by the names of the table and the symbol.
     nested_symbols: OnceLock<FxHashMap<[Text; 2], OpId>>,
     notes: Mutex<Vec<Box<dyn Any + Send>>>,
+    /// Whether it serves unrelated bodies, where a note on one would be wrong for the next.
+    is_shared: bool,
     surroundings: Option<&'a Surroundings>,
 }
 
@@ -33,6 +35,7 @@ pub(crate) static EMPTY_SCOPE: Scope<'static> = Scope {
     symbols: None,
     nested_symbols: OnceLock::new(),
     notes: Mutex::new(Vec::new()),
+    is_shared: true,
     surroundings: None,
 };
 
@@ -141,7 +144,11 @@ impl<'a> Scope<'a> {
     }
 
     /// Lends a rule the `T` that the rules of earlier ops in this scope have left, so that it need not repeat their work.
+    /// The scope of [`Rewriter::new`](crate::transform::Rewriter::new) keeps none, and lends a new one each time.
     pub fn with_notes<T: Any + Send + Default, R>(&self, work: impl FnOnce(&mut T) -> R) -> R {
+        if self.is_shared {
+            return work(&mut T::default());
+        }
         let mut notes = self.notes.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(own) = notes.iter_mut().find_map(|own| own.downcast_mut()) {
             return work(own);

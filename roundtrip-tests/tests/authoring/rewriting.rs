@@ -264,3 +264,14 @@ fn on_a_small_stack<R: Send + 'static>(run: impl FnOnce() -> R + Send + 'static)
         .join()
         .unwrap()
 }
+
+#[test]
+fn rewriters_that_stand_alone_share_no_notes() {
+    for _ in 0..2 {
+        let mut module = parse("module {}");
+        let (context, body, _) = module.parts_mut();
+        let scope = Rewriter::new(context, body).scope();
+        let was_noted = scope.with_notes(|is_noted: &mut bool| std::mem::replace(is_noted, true));
+        assert!(!was_noted);
+    }
+}
