@@ -2,6 +2,7 @@
 
 mod bench;
 mod conform;
+mod server;
 mod spirv_tables;
 
 use clap::Parser;

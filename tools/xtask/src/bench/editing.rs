@@ -2,8 +2,8 @@
 
 use super::inputs;
 use super::measure::{Workshop, median};
-use super::server::{Server, URI};
 use crate::Error;
+use crate::server::{Server, URI};
 use serde_json::{Value, json};
 use std::fs;
 
@@ -98,7 +98,7 @@ pub(super) fn run(workshop: &Workshop) -> Result<(), Error> {
 
 fn measure(workshop: &Workshop, dialect: &str, text: &str, kinds: &[Edit]) -> Result<(), Error> {
     let lines: Vec<&str> = text.split_inclusive('\n').collect();
-    let mut server = Server::start(workshop)?;
+    let mut server = Server::start(workshop.command("koine lsp"))?;
     server.open(text)?;
     server.errors()?;
 

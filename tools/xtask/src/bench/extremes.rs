@@ -1,8 +1,8 @@
 //! The most time and memory that input at the limits, and far past them, takes on any route.
 
 use super::measure::{Sample, Workshop};
-use super::server::Server;
 use crate::Error;
+use crate::server::Server;
 use std::collections::BTreeMap;
 use std::fs;
 
@@ -79,7 +79,7 @@ fn every_route(workshop: &Workshop, name: &str) -> Result<Vec<Run>, Error> {
             what: format!("`{name}`, formatted"),
             sample: workshop.sample_or_refusal(&format!("koine fmt --check {path}"))?,
         });
-        let mut server = Server::start(workshop)?;
+        let mut server = Server::start(workshop.command("koine lsp"))?;
         let sent = server.open(&fs::read_to_string(workshop.file(&path))?)?;
         server.errors()?;
         let sample = Sample {

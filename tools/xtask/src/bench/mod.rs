@@ -6,7 +6,6 @@ mod growth;
 mod inputs;
 mod jobs;
 mod measure;
-mod server;
 mod shader;
 
 use crate::Error;

@@ -56,24 +56,28 @@ impl Case {
         Ok(String::from_utf8_lossy(&fs::read(self.path(name))?).into_owned())
     }
 
-    /// Runs the words of `line` in the folder, where `INPUT` is the file. Koine may refuse, but not crash.
-    pub(super) fn attempt(&self, line: &str) -> Result<Output, Miss> {
-        let line = line.replace("INPUT", &self.input);
+    /// The words of `line`, to be run in the folder.
+    pub(super) fn command(&self, line: &str) -> Command {
         let mut words = line.split(' ');
-        let program = words.next().unwrap_or_default();
-        let mut command = match program {
+        let mut command = match words.next().unwrap_or_default() {
             "koine" => Command::new(&self.koine),
             "metal-check" => Command::new(concat!(
                 env!("CARGO_MANIFEST_DIR"),
                 "/../../roundtrip-tests/metal/check"
             )),
-            _ => Command::new(program),
+            program => Command::new(program),
         };
+        command.args(words).current_dir(&self.folder);
         command
-            .args(words)
-            .current_dir(&self.folder)
-            .stdin(Stdio::null());
-        let output = command
+    }
+
+    /// Runs `line`, where `INPUT` is the file. Koine may refuse, but not crash.
+    pub(super) fn attempt(&self, line: &str) -> Result<Output, Miss> {
+        let line = line.replace("INPUT", &self.input);
+        let program = line.split(' ').next().unwrap_or_default();
+        let output = self
+            .command(&line)
+            .stdin(Stdio::null())
             .output()
             .map_err(|error| io::Error::other(format!("cannot run `{program}`: {error}")))?;
         let has_crashed = program == "koine" && !matches!(output.status.code(), Some(0 | 1));

@@ -1,6 +1,7 @@
 //! `cargo xtask conform`: runs `koine` over a folder of outside files, and has other tools judge what it writes.
 
 mod case;
+mod editing;
 mod mlir;
 mod programs;
 mod shaders;
@@ -24,6 +25,7 @@ fn checks() -> impl Iterator<Item = &'static Check> {
     shaders::CHECKS
         .iter()
         .chain(mlir::CHECKS)
+        .chain(editing::CHECKS)
         .chain(programs::CHECKS)
 }
 

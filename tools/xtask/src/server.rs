@@ -1,25 +1,24 @@
 //! Drives the language server as an editor would.
 
-use super::measure::Workshop;
 use crate::Error;
 use serde_json::{Value, json};
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, ChildStdin, ChildStdout, Stdio};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::time::Instant;
 
-pub(super) const URI: &str = "file:///edited.mlir";
+pub(crate) const URI: &str = "file:///edited.mlir";
 
-pub(super) struct Server {
+pub(crate) struct Server {
     process: Child,
     input: ChildStdin,
     output: BufReader<ChildStdout>,
 }
 
 impl Server {
-    pub(super) fn start(workshop: &Workshop) -> Result<Self, Error> {
-        let mut process = workshop
-            .command("koine lsp")
+    /// Runs `command`, which is `koine lsp`.
+    pub(crate) fn start(mut command: Command) -> Result<Self, Error> {
+        let mut process = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()?;
@@ -37,7 +36,7 @@ impl Server {
         Ok(server)
     }
 
-    pub(super) fn stop(mut self) -> Result<(), Error> {
+    pub(crate) fn stop(mut self) -> Result<(), Error> {
         self.send(json!({ "id": 2, "method": "shutdown" }))?;
         self.receive()?;
         self.send(json!({ "method": "exit" }))?;
@@ -47,7 +46,7 @@ impl Server {
     }
 
     /// Opens the document at [`URI`], and returns as [`send`](Self::send) does.
-    pub(super) fn open(&mut self, text: &str) -> Result<Instant, Error> {
+    pub(crate) fn open(&mut self, text: &str) -> Result<Instant, Error> {
         let document = json!({ "uri": URI, "languageId": "mlir", "version": 0, "text": text });
         self.send(
             json!({ "method": "textDocument/didOpen", "params": { "textDocument": document } }),
@@ -55,7 +54,7 @@ impl Server {
     }
 
     /// Returns when the first byte went, which is after the editor's own work.
-    pub(super) fn send(&mut self, mut message: Value) -> Result<Instant, Error> {
+    pub(crate) fn send(&mut self, mut message: Value) -> Result<Instant, Error> {
         message["jsonrpc"] = "2.0".into();
         let body = message.to_string();
         let framed = format!("Content-Length: {}\r\n\r\n{body}", body.len());
@@ -79,7 +78,7 @@ impl Server {
     }
 
     /// Waits for the next diagnostics, and counts the errors among them.
-    pub(super) fn errors(&mut self) -> Result<usize, Error> {
+    pub(crate) fn errors(&mut self) -> Result<usize, Error> {
         loop {
             if let Some(diagnostics) = self.receive()?["params"]["diagnostics"].as_array() {
                 return Ok(diagnostics
@@ -90,8 +89,15 @@ impl Server {
         }
     }
 
+    /// The line that defines what is at `position` of the document.
+    pub(crate) fn defining_line(&mut self, position: Value) -> Result<Option<u64>, Error> {
+        let params = json!({ "textDocument": { "uri": URI }, "position": position });
+        self.send(json!({ "id": 3, "method": "textDocument/definition", "params": params }))?;
+        Ok(self.receive()?["result"]["range"]["start"]["line"].as_u64())
+    }
+
     /// A row of the process's status: `VmRSS:` for its memory now, or `VmHWM:` for its peak.
-    pub(super) fn megabytes(&self, row: &str) -> Result<f64, Error> {
+    pub(crate) fn megabytes(&self, row: &str) -> Result<f64, Error> {
         let status = fs::read_to_string(format!("/proc/{}/status", self.process.id()))?;
         for line in status.lines() {
             if let Some(rest) = line.strip_prefix(row)
