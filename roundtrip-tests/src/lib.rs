@@ -14,6 +14,7 @@
 pub mod bad_input;
 pub mod file_tests;
 pub mod forms;
+pub mod inputs;
 mod programs;
 mod random;
 mod random_program;

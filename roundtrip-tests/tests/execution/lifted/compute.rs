@@ -1,11 +1,10 @@
 //! A compute shader leaves the same in its buffers whether the original runs on a driver, the lifted and lowered
 //! module does, the interpreter runs it, or its Metal runs on the CPU.
 
-use super::inputs::Inputs;
-use super::interface::Interface;
 use super::{Build, RENDERER, VULKAN, assert_each};
 use crate::metal;
 use koine_core::interpreter::{Interpreter, Weakness};
+use roundtrip_tests::inputs::{Inputs, Interface};
 use roundtrip_tests::shaders::{parse_core, random_programs, to_bytes, to_words};
 use roundtrip_tests::{files, glslang, koine, tool};
 use std::path::Path;

@@ -2,8 +2,6 @@
 
 mod compute;
 mod cooperation;
-mod inputs;
-mod interface;
 mod memory;
 mod render;
 mod sources;

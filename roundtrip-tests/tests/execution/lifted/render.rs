@@ -1,8 +1,7 @@
 //! A vertex and a fragment shader draw the same images after they are lifted and lowered.
 
-use super::inputs::{Inputs, VERTICES};
-use super::interface::Interface;
 use super::{Build, RENDERER, assert_each};
+use roundtrip_tests::inputs::{Inputs, Interface, VERTICES};
 use std::collections::BTreeSet;
 use vulkan_runner::{Device, Draw, Resource, Role, Shader};
 

@@ -61,6 +61,7 @@ impl Case {
         let mut words = line.split(' ');
         let mut command = match words.next().unwrap_or_default() {
             "koine" => Command::new(&self.koine),
+            "kernels-agree" => Command::new(self.koine.with_file_name("kernels-agree")),
             "metal-check" => Command::new(concat!(
                 env!("CARGO_MANIFEST_DIR"),
                 "/../../roundtrip-tests/metal/check"

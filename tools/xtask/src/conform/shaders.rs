@@ -1,4 +1,4 @@
-//! The checks that SPIRV-Tools and the model of Metal judge.
+//! The checks that SPIRV-Tools, a Vulkan driver and the model of Metal judge.
 
 use super::Check;
 use super::case::{Case, Miss, require};
@@ -31,6 +31,16 @@ pub(super) const CHECKS: &[Check] = &[
         name: "spirv-lift",
         extensions: SPIRV,
         judge: is_lifted,
+    },
+    Check {
+        name: "spirv-optimize-agrees",
+        extensions: SPIRV,
+        judge: agrees_when_optimized,
+    },
+    Check {
+        name: "spirv-lift-agrees",
+        extensions: SPIRV,
+        judge: agrees_when_lifted,
     },
     Check {
         name: "spirv-metal",
@@ -112,6 +122,18 @@ fn vulkan_shader(case: &Case) -> Result<(), Miss> {
     Ok(())
 }
 
+/// Skips all but a compute shader that can be run, and whose result is taken to be defined because `spirv-opt` keeps it.
+fn steady_kernel(case: &Case) -> Result<(), Miss> {
+    vulkan_shader(case)?;
+    let main = ("GLCompute".to_owned(), "main".to_owned());
+    if entry_points(case, "given.spv")? != [main] {
+        return Err(Miss::Skipped);
+    }
+    case.given("spirv-opt --scalar-block-layout -O given.spv -o reference.spv")?;
+    case.given("kernels-agree given.spv reference.spv")?;
+    Ok(())
+}
+
 fn comes_back(case: &Case) -> Result<(), Miss> {
     valid_binary(case)?;
     case.run("koine roundtrip given.spv")?;
@@ -155,6 +177,21 @@ fn is_lifted(case: &Case) -> Result<(), Miss> {
     vulkan_shader(case)?;
     case.run("koine opt --convert-spirv-to-core given.spv -o core.mlir")?;
     becomes_vulkan(case, "core.mlir")
+}
+
+fn agrees_when_optimized(case: &Case) -> Result<(), Miss> {
+    steady_kernel(case)?;
+    case.run("koine opt -O given.spv -o fast.spv")?;
+    case.run(&format!("{VULKAN} fast.spv"))?;
+    case.run("kernels-agree given.spv fast.spv")?;
+    Ok(())
+}
+
+fn agrees_when_lifted(case: &Case) -> Result<(), Miss> {
+    steady_kernel(case)?;
+    is_lifted(case)?;
+    case.run("kernels-agree given.spv ours.spv")?;
+    Ok(())
 }
 
 fn becomes_vulkan(case: &Case, file: &str) -> Result<(), Miss> {

@@ -1,6 +1,6 @@
 //! What a SPIR-V module declares, by `spirv-dis`, so that a test's inputs owe nothing to the code under test.
 
-use roundtrip_tests::{text, tool};
+use crate::{text, tool};
 use std::collections::BTreeMap;
 
 /// An id, or a member of the struct that has that id.
@@ -15,14 +15,15 @@ pub(super) struct Variable<'i> {
 }
 
 /// The instructions before the first function, as words of text.
-pub(super) struct Interface {
+pub struct Interface {
     /// Those with a result, by its id.
     definitions: BTreeMap<String, Vec<String>>,
     others: Vec<Vec<String>>,
 }
 
 impl Interface {
-    pub(super) fn of(binary: &[u8]) -> Self {
+    /// That of a valid module.
+    pub fn of(binary: &[u8]) -> Self {
         let listing = text(tool(&["spirv-dis", "--raw-id", "--no-header", "-"], binary));
         let mut interface = Self {
             definitions: BTreeMap::new(),
@@ -94,7 +95,7 @@ impl Interface {
     }
 
     /// Whether a workgroup is one row of invocations.
-    pub(super) fn has_flat_workgroups(&self) -> bool {
+    pub fn has_flat_workgroups(&self) -> bool {
         for words in &self.others {
             if let [_, _, mode, _, height, _] = &words[..]
                 && mode == "LocalSize"
@@ -135,7 +136,7 @@ impl Interface {
     }
 
     /// The values of the specialization constants to try: the defaults, and, if there are any, another for each.
-    pub(super) fn specializations(&self) -> Vec<Vec<(u32, u32)>> {
+    pub fn specializations(&self) -> Vec<Vec<(u32, u32)>> {
         let mut others = Vec::new();
         for id in self.definitions.keys() {
             if let Some(number) = self.decoration((id, None), "SpecId")

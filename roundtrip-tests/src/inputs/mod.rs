@@ -1,13 +1,16 @@
 //! Made-up contents for all that a shader declares, and the comparison of what two runs leave of them.
 //!
 //! Floats lie between 0 and 1, and matrices near the identity, so that geometry stays in view. Integers lie
-//! between 1 and 4, so that they serve as counts and indices, unless their name is among [`ANY_BITS`].
+//! between 1 and 4, so that they serve as counts and indices, unless their name is among `ANY_BITS`.
 
 mod buffers;
 mod images;
+mod interface;
 
-use super::interface::{Interface, Variable};
-use roundtrip_tests::Random;
+pub use interface::Interface;
+
+use crate::Random;
+use interface::Variable;
 use vulkan_runner::{Descriptor, Format, Image, Resource, Role};
 
 /// An integer whose name has one of these takes any value.
@@ -17,7 +20,8 @@ const EDGES: [u32; 6] = [0, 1, 0x7fff_ffff, 0x8000_0000, 0xffff_fffe, 0xffff_fff
 const ELEMENTS: u32 = 330;
 /// The width and height of attachments.
 const SIDE: u32 = 32;
-pub(super) const VERTICES: u32 = 24;
+/// How many vertices a draw has inputs for.
+pub const VERTICES: u32 = 24;
 /// How far two floats may differ, relative to the greater of 1 and their size.
 const TOLERANCE: f32 = 1e-4;
 
@@ -71,15 +75,17 @@ struct Note {
 }
 
 /// The resources of one run.
-pub(super) struct Inputs {
-    pub(super) resources: Vec<Resource>,
+pub struct Inputs {
+    /// What the run starts from.
+    pub resources: Vec<Resource>,
     /// One for each resource.
     notes: Vec<Note>,
     random: Random,
 }
 
 impl Inputs {
-    pub(super) fn for_kernel(kernel: &Interface) -> Self {
+    /// Those of a compute shader. It panics at a type for which it can make no contents.
+    pub fn for_kernel(kernel: &Interface) -> Self {
         let mut inputs = Self {
             resources: Vec::new(),
             notes: Vec::new(),
@@ -89,7 +95,8 @@ impl Inputs {
         inputs
     }
 
-    pub(super) fn for_draw(vertex: &Interface, fragment: &Interface) -> Self {
+    /// Those of both stages, with vertices and attachments.
+    pub fn for_draw(vertex: &Interface, fragment: &Interface) -> Self {
         let mut inputs = Self::for_kernel(vertex);
         inputs.add_resources(fragment);
         for Variable { id, class, ty } in vertex.variables() {
@@ -118,7 +125,7 @@ impl Inputs {
     }
 
     /// Panics unless the two outcomes are the same: integers exactly, and floats nearly.
-    pub(super) fn assert_same(&self, expected: &[Resource], found: &[Resource], route: &str) {
+    pub fn assert_same(&self, expected: &[Resource], found: &[Resource], route: &str) {
         for (resource, Note { name, floats }) in self.notes.iter().enumerate() {
             for (at, &is_float) in floats.iter().enumerate() {
                 let expected = expected[resource].words[at];

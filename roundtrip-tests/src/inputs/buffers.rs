@@ -1,7 +1,7 @@
 //! The contents of a buffer, by the layout that its type declares.
 
+use super::interface::Target;
 use super::{ELEMENTS, Inputs, Interface, Shape, Word, shape};
-use crate::lifted::interface::Target;
 use std::collections::BTreeMap;
 
 /// Where a value lies in a buffer.
