@@ -78,6 +78,14 @@ impl<'c> Cursor<'c> {
         self.next = self.token_after(offset);
     }
 
+    /// The like of [`seek`](Self::seek), where the token after `offset` is known to be `next`.
+    #[inline]
+    pub(crate) fn move_to(&mut self, offset: u32, next: Lexeme) {
+        self.last_end = offset;
+        self.tried.clear();
+        self.next = next;
+    }
+
     #[inline]
     pub(crate) fn token_after(&mut self, offset: u32) -> Lexeme {
         self.tokens.after(self.source.text, offset)

@@ -50,6 +50,11 @@ impl<'c> DataState<'c> {
             ahead: None,
         }
     }
+
+    /// A count that grows whenever text is read that may mean something else later.
+    pub(crate) fn unsettled(&self) -> usize {
+        self.incomplete.len() + self.early_aliases
+    }
 }
 
 /// A mention of an identified type that had no body yet.

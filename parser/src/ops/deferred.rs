@@ -164,6 +164,7 @@ fn run_job<'c>(reader: &OpReader<'c>, job: &Job, memo: &mut Memo<'c>) -> Option<
         tokens: inner.cursor.tokens,
         data: inner.data.cache,
         op_names: inner.op_names,
+        precedents: inner.precedents,
     };
     let errors = inner.cursor.errors;
     if outcome.is_err() || errors.has_stopped || inner.cursor.last_end != region.end {

@@ -7,6 +7,7 @@ mod name_map;
 mod names;
 mod nesting;
 mod op;
+mod precedents;
 mod recovery;
 mod regions;
 mod scope;
@@ -27,6 +28,7 @@ use crate::key::TextKey;
 use crate::source::Source;
 use koine_ir::{Context, Diagnostic, OpName};
 use nesting::{Nesting, OpenOp};
+use precedents::Precedents;
 use rustc_hash::FxHashMap;
 use scope::Scope;
 use std::mem;
@@ -38,6 +40,7 @@ struct Memo<'c> {
     tokens: Tokens,
     data: DataCache<'c>,
     op_names: FxHashMap<TextKey<'c>, OpName>,
+    precedents: Precedents,
 }
 
 /// Reads one file, or one function of it.
@@ -52,6 +55,7 @@ pub(crate) struct OpReader<'c> {
     pub(crate) warnings: Vec<Diagnostic>,
     /// Registered ops, by their full names.
     op_names: FxHashMap<TextKey<'c>, OpName>,
+    precedents: Precedents,
     /// The line of the last op or argument, from 0.
     line: u32,
     /// Whether the bodies of functions are left for several threads to read.
@@ -83,6 +87,7 @@ impl<'c> OpReader<'c> {
             nesting: Nesting::default(),
             warnings: Vec::new(),
             op_names: memo.op_names,
+            precedents: memo.precedents,
             line: 0,
             defers: false,
         }
@@ -96,6 +101,12 @@ impl<'c> OpReader<'c> {
     pub(crate) fn recording(mut self) -> Self {
         self.cursor.record = Some(Box::new(Record::new()));
         self
+    }
+
+    /// An editor needs notes on every token, and tolerant reading judges each unknown name where it stands.
+    #[inline]
+    fn follows_precedents(&self) -> bool {
+        self.cursor.record.is_none() && !self.cursor.source.is_tolerant
     }
 
     /// The part that reads types and attributes.
@@ -113,6 +124,7 @@ impl<'c> OpReader<'c> {
             tokens: mem::take(&mut self.cursor.tokens),
             data: mem::take(&mut self.data.cache),
             op_names: mem::take(&mut self.op_names),
+            precedents: mem::take(&mut self.precedents),
         }
     }
 
@@ -120,5 +132,6 @@ impl<'c> OpReader<'c> {
         self.cursor.tokens = memo.tokens;
         self.data.cache = memo.data;
         self.op_names = memo.op_names;
+        self.precedents = memo.precedents;
     }
 }

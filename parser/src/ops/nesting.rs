@@ -33,6 +33,8 @@ pub(super) struct OpenOp {
     pub(super) job: Option<Box<Job>>,
     /// Whether it uses a value as another type than that has. Its own types are then in doubt.
     pub(super) has_wrong_type: bool,
+    /// Whether its syntax has looked at more than its own tokens, so that it can set no precedent.
+    pub(super) needs_context: bool,
 }
 
 /// What is set aside while a region is read.

@@ -2,15 +2,15 @@
 
 use super::generic::read_generic_form;
 use super::names::{bare_op_name, is_unknown_op, quoted_op_name};
+use super::precedents::{follow_precedent, set_precedent};
 use super::recovery::recover_op;
 use super::unknown::read_unknown_op;
-use super::values::ResultGroup;
+use super::values::{ResultGroup, ResultGroups};
 use super::{OpReader, OpenOp};
 use crate::cursor::{Cursor, Kind};
 use crate::data::check_parts;
 use koine_ir::syntax::{OpParser, Parsed, Parser, parse_custom_op};
 use koine_ir::{BlockId, NewOp, OpId};
-use smallvec::SmallVec;
 
 /// Reads an op onto the end of `block`. After an error it goes on at the next one.
 #[inline]
@@ -26,16 +26,21 @@ fn read_op_from(reader: &mut OpReader<'_>, start: u32, block: BlockId) {
     open.start = start;
     open.resume = start;
     open.has_wrong_type = false;
+    open.needs_context = false;
     open.first_region = None;
     let comments = reader.comments;
     reader.cursor.tried.clear();
-    let mut groups = SmallVec::<[ResultGroup; 2]>::new();
-    let outcome = match read_result_groups(reader, &mut groups) {
-        Ok(()) if reader.cursor.source.is_tolerant && is_unknown_op(reader) => {
-            return pass_unknown_op(reader, &groups);
+    let mut groups = ResultGroups::new();
+    let outcome = if reader.follows_precedents() {
+        read_op_by_precedent(reader, block, &mut groups)
+    } else {
+        match read_result_groups(reader, &mut groups) {
+            Ok(()) if reader.cursor.source.is_tolerant && is_unknown_op(reader) => {
+                return pass_unknown_op(reader, &groups);
+            }
+            Ok(()) => read_op_after_results(reader, block),
+            Err(failed) => Err(failed),
         }
-        Ok(()) => read_op_after_results(reader, block),
-        Err(failed) => Err(failed),
     };
     match outcome {
         Ok(_) if reader.nesting.op.has_wrong_type => {
@@ -60,6 +65,27 @@ fn read_op_from(reader: &mut OpReader<'_>, start: u32, block: BlockId) {
     }
 }
 
+/// Reads an op and the names of its results, unless the like of it has been read before.
+#[inline]
+fn read_op_by_precedent(
+    reader: &mut OpReader<'_>,
+    block: BlockId,
+    groups: &mut ResultGroups,
+) -> Parsed<OpId> {
+    if let Some(op) = follow_precedent(reader, block, groups) {
+        return Ok(op);
+    }
+    read_result_groups(reader, groups)?;
+    let place = reader.cursor.offset();
+    let unsettled = reader.data.unsettled();
+    let op = read_op_after_results(reader, block)?;
+    let open = &reader.nesting.op;
+    if open.first_region.is_none() && !open.needs_context && reader.data.unsettled() == unsettled {
+        set_precedent(reader, op, groups, place);
+    }
+    Ok(op)
+}
+
 fn pass_unknown_op(reader: &mut OpReader<'_>, groups: &[ResultGroup]) {
     let start = reader.nesting.op.start;
     if read_unknown_op(reader).is_err() {
@@ -71,10 +97,7 @@ fn pass_unknown_op(reader: &mut OpReader<'_>, groups: &[ResultGroup]) {
 }
 
 #[inline]
-fn read_result_groups(
-    reader: &mut OpReader<'_>,
-    groups: &mut SmallVec<[ResultGroup; 2]>,
-) -> Parsed<()> {
+fn read_result_groups(reader: &mut OpReader<'_>, groups: &mut ResultGroups) -> Parsed<()> {
     if reader.cursor.next.kind != Kind::Value {
         return Ok(());
     }

@@ -192,10 +192,12 @@ impl<'c> OpParser<'c> for OpReader<'c> {
                 .cursor
                 .report_expected("an op in the generic form, whose name is in quotes"));
         }
+        self.nesting.op.needs_context = true;
         koine_ir::limits::with_stack(|| read_unnamed_op(self, block))
     }
 
     fn body(&mut self) -> &mut Body {
+        self.nesting.op.needs_context = true;
         &mut self.scope.body
     }
 }

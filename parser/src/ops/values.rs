@@ -6,6 +6,7 @@ use crate::editing::Meaning;
 use koine_ir::syntax::Span;
 use koine_ir::{Body, Context, Diagnostic, Type, ValueId, ValueOrigin};
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 /// `%name` or `%name:count`, before the `=`.
 #[derive(Clone, Copy)]
@@ -13,6 +14,8 @@ pub(super) struct ResultGroup {
     pub(super) name: Span,
     pub(super) count: u32,
 }
+
+pub(super) type ResultGroups = SmallVec<[ResultGroup; 2]>;
 
 /// The size of a group that a broken op may have defined.
 pub(super) const GUESSED: u32 = u32::MAX;
@@ -65,6 +68,12 @@ impl<'c> Values<'c> {
 
     pub(super) fn note_bare(&mut self, name: &'c str) {
         self.bare.insert(name);
+    }
+
+    /// The value that `name` stands for here, if it is defined and sound.
+    #[inline]
+    pub(super) fn get(&self, name: &'c str) -> Option<ValueId> {
+        self.visible.get(name)?.first
     }
 
     /// Where `name` is defined, if it surely is.
@@ -122,8 +131,7 @@ impl<'c> Values<'c> {
         ty: Type,
         has_wrong_type: &mut bool,
     ) -> ValueId {
-        if let Some(binding) = self.visible.get(cursor.text(span))
-            && let Some(value) = binding.first
+        if let Some(value) = self.get(cursor.text(span))
             && body.value_type(value) == ty
         {
             return value;

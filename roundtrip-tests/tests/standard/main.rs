@@ -1,5 +1,6 @@
 //! MLIR's standard dialects.
 
+mod alike_lines;
 mod every_op;
 mod native;
 mod random;

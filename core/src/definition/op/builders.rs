@@ -139,6 +139,9 @@ impl OpDef {
 
     /// Gives the op a custom syntax in code. Both hooks handle what follows the op's name,
     /// and `print` sees only verified ops.
+    ///
+    /// `parse` is not called for a line that differs from an earlier one only in the names of its values, so what it
+    /// gives must follow from the text alone. One that asks for the [`body`](crate::syntax::OpParser::body) is always called.
     pub const fn syntax(mut self, parse: Parse, print: Print) -> Self {
         assert!(self.made.is_none(), "{}", SET_PARTS_FIRST);
         self.syntax = Some(Syntax { parse, print });
