@@ -40,20 +40,24 @@ impl Word {
     }
 }
 
-/// A number for a word that is one ASCII character, or a plain name after `%`. Such a name is digits, or
+/// A number for a word that is one ASCII character, or a plain name after `%` or `@`. Such a name is digits, or
 /// a letter and then letters, digits and `_`, so the grammar treats all of one kind and length alike.
 #[inline(always)]
 pub(super) fn shape(text: &[u8]) -> Option<u8> {
     const NUMBERED: u8 = 0x80;
     const NAMED: u8 = 0xa0;
+    const SYMBOL: u8 = 0x40;
     match text.first_chunk::<24>()? {
-        [b'%', name @ ..] => {
+        [sigil @ (b'%' | b'@'), name @ ..] => {
             let mut kind = NUMBERED;
             let mut length = name.iter().position(|byte| !byte.is_ascii_digit())?;
             if name[0].is_ascii_alphabetic() {
                 kind = NAMED;
                 let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
                 length = name.iter().position(|byte| !is_plain(byte))?;
+            }
+            if *sigil == b'@' {
+                kind += SYMBOL;
             }
             if ENDS_WORD[usize::from(name[length])] {
                 Some(kind + length as u8)
