@@ -134,9 +134,24 @@ impl<I: Id, T> Arena<I, T> {
 
     /// Allocators seldom give back the end of a block, so the items move to one that fits.
     pub(super) fn trim(&mut self) {
+        if self.items.capacity() <= self.items.len() + self.items.len() / 8 {
+            return;
+        }
         let mut exact = Vec::with_capacity(self.items.len());
         exact.append(&mut self.items);
         self.items = exact;
+    }
+
+    /// Brings the items into the processor's cache, by `read`ing a little of each.
+    #[inline]
+    pub(super) fn fetch(&self, read: impl Fn(&T) -> usize) {
+        const CACHE_LINE: usize = 64;
+        let step = (CACHE_LINE / size_of::<T>()).max(1);
+        let mut mixed = 0;
+        for item in self.items.iter().step_by(step) {
+            mixed ^= read(item);
+        }
+        std::hint::black_box(mixed);
     }
 
     #[inline]

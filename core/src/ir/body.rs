@@ -215,6 +215,20 @@ impl Body {
         self.uses.trim();
     }
 
+    /// Has the ops come from memory all at once, where a walk that follows their links would wait for each.
+    pub(crate) fn fetch_ops(&self) {
+        self.ops.fetch(|op| op.attributes.index());
+        self.extras.fetch(|extra| extra.regions.len());
+        self.blocks.fetch(|block| block.arguments.len());
+    }
+
+    /// The like of [`fetch_ops`](Self::fetch_ops), for a walk that looks at every operand and result too.
+    pub(crate) fn fetch_ops_and_values(&self) {
+        self.fetch_ops();
+        self.values.fetch(|value| value.ty.index());
+        self.uses.fetch(|used| used.value.index());
+    }
+
     /// Adds an empty region to the isolated op that owns this body.
     pub fn add_root(&mut self) -> RegionId {
         let region = self.create_region();

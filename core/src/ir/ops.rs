@@ -129,9 +129,8 @@ impl Body {
 
     /// Every op of this body's regions, in order, each before those inside it.
     pub fn all_ops(&self) -> Vec<OpId> {
-        // Counting also fetches the ops from memory all at once, where following links would wait for each.
-        let placed = self.ops.items.iter().filter(|op| op.block.is_some());
-        let mut found = Vec::with_capacity(placed.count());
+        self.fetch_ops();
+        let mut found = Vec::with_capacity(self.ops.len());
         self.add_ops_under(&self.roots, &mut found);
         found
     }

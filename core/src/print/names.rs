@@ -118,6 +118,7 @@ impl Names {
         if outer.is_readable() {
             start.conflict = outer.counters.conflict;
         }
+        inner.fetch_ops_and_values();
         let mut names = Self::empty(inner, Some(outer), options, start);
         names.regions(Some(op), op.regions());
         names

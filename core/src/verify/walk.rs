@@ -268,6 +268,7 @@ fn verify_isolated<'a>(
     let Some(inner) = op.body().inner(op.id()) else {
         return Vec::new();
     };
+    inner.fetch_ops_and_values();
     let mut walk = Walk::new(inner, checker);
     walk.regions(op, scope, is_sound);
     walk.errors

@@ -270,6 +270,9 @@ impl<'a> Op<'a> {
     }
 
     fn walk_inside(self, visit: &mut impl FnMut(Op<'a>)) {
+        if let Some(inner) = self.body.inner(self.id) {
+            inner.fetch_ops();
+        }
         for region in self.regions() {
             for block in region.blocks() {
                 for child in block.ops() {
