@@ -34,6 +34,8 @@ pub(crate) struct Compiled {
     pub(crate) needs_properties: bool,
     /// The dictionary of an op that is given no attributes and has no segments: its defaults.
     pub(crate) default_attributes: OnceLock<Attr>,
+    /// The first few dictionaries that were found to have the right properties. Most ops of a kind share a few.
+    sound_attributes: [OnceLock<Attr>; 16],
     /// How many operands, results, regions and successors an op may have.
     pub(crate) counts: [RangeInclusive<usize>; 4],
     /// Those of the definition, and then those of the segment sizes. It is empty until [bound](Self::bind) to a context.
@@ -72,6 +74,7 @@ impl Compiled {
             has_outward_rules: has_outward_rules(def),
             needs_properties: segments_operands || segments_results || has_required,
             default_attributes: OnceLock::new(),
+            sound_attributes: Default::default(),
             counts: [
                 values(def.operand_defs()),
                 values(def.result_defs()),
@@ -130,6 +133,12 @@ impl Compiled {
     #[inline]
     pub(crate) fn has_single_results(&self) -> bool {
         self.counts[1].start() == self.counts[1].end()
+    }
+
+    /// The place where `attributes` are noted if they are sound, unless others have taken it.
+    #[inline]
+    pub(crate) fn note_of(&self, attributes: Attr) -> &OnceLock<Attr> {
+        &self.sound_attributes[attributes.index() % self.sound_attributes.len()]
     }
 
     #[inline]

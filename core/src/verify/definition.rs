@@ -101,11 +101,26 @@ pub(crate) fn is_whole(op: Op<'_>, def: &OpDef) -> bool {
 /// Every typed view asks, so the usual op is spared a look at each property.
 #[inline(always)]
 fn has_parts_of(op: Op<'_>, compiled: &Compiled) -> bool {
-    if compiled.needs_properties || op.attributes() != Attr::EMPTY_DICTIONARY {
-        return check_shape(op, compiled).is_ok();
+    let attributes = op.attributes();
+    let needs_none = attributes == Attr::EMPTY_DICTIONARY && !compiled.needs_properties;
+    if !needs_none && compiled.note_of(attributes).get() != Some(&attributes) {
+        return has_shape(op, compiled);
     }
     let mut counts = compiled.counts.iter().zip(part_counts(op));
     counts.all(|(allowed, count)| allowed.contains(&count))
+}
+
+#[inline(never)]
+fn has_shape(op: Op<'_>, compiled: &Compiled) -> bool {
+    if check_shape(op, compiled).is_err() {
+        return false;
+    }
+    // The sizes of segments must fit each op anew.
+    if !compiled.segments_operands && !compiled.segments_results {
+        let attributes = op.attributes();
+        compiled.note_of(attributes).get_or_init(|| attributes);
+    }
+    true
 }
 
 #[inline(always)]
