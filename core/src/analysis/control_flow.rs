@@ -16,8 +16,10 @@ pub struct ControlFlow {
 impl ControlFlow {
     /// The graph of `region`. A branch out of the region, which the verifier refuses, is left out.
     pub fn of(region: Region<'_>) -> Self {
-        let mut graph = DiGraph::new();
+        let count = region.blocks().count();
+        let mut graph = DiGraph::with_capacity(count, 2 * count);
         let mut nodes = FxHashMap::default();
+        nodes.reserve(count);
         for block in region.blocks() {
             nodes.insert(block.id(), graph.add_node(block.id()));
         }

@@ -37,6 +37,8 @@ impl Forwarding {
     /// That of `body`, whose ops are `ops`.
     pub fn of(context: &Context, body: &Body, ops: &[OpId]) -> Self {
         let mut forwarding = Self::default();
+        forwarding.edges.reserve(body.block_capacity());
+        forwarding.targets.reserve(body.block_capacity());
         for &root in body.roots() {
             forwarding.open_region(body.region(context, root));
         }

@@ -185,17 +185,22 @@ fn simplify(rewriter: &mut Rewriter<'_>, regions: RegionSimplification) -> bool 
 /// The ops to which a pattern may now apply: those that were `touched`, their users, and all that have regions or successors.
 fn affected_ops(rewriter: &Rewriter<'_>, touched: &[OpId]) -> Vec<OpId> {
     let mut is_touched = vec![false; rewriter.body().op_capacity()];
-    for op in touched {
-        is_touched[op.index()] = true;
+    let mut is_user = is_touched.clone();
+    for &id in touched {
+        let op = rewriter.op(id);
+        if !is_touched[id.index()] && !op.has(Traits::CONSTANT) {
+            for user in op.results().flat_map(Value::users) {
+                is_user[user.id().index()] = true;
+            }
+        }
+        is_touched[id.index()] = true;
     }
     let mut ops = rewriter.ops();
     ops.retain(|&id| {
         let op = rewriter.op(id);
-        let mut sources = op.operands().filter_map(Value::defining_op);
         is_touched[id.index()]
+            || is_user[id.index()]
             || op.regions().len() + op.successors().len() > 0
-            || sources
-                .any(|source| is_touched[source.id().index()] && !source.has(Traits::CONSTANT))
     });
     ops
 }
