@@ -14,6 +14,11 @@ use koine_ir::{
 };
 use rustc_hash::FxHashMap;
 
+/// A little less than an ordinary op takes in the file.
+const BYTES_PER_OP: usize = 8;
+/// The bytes of a module are mostly those of the bodies inside it.
+const MOST_OPS_EXPECTED: usize = 1024;
+
 /// The top-level op, and the body that stores it.
 pub(super) fn read<'a>(
     mut input: Cursor<'a>,
@@ -113,8 +118,11 @@ impl<'a, 's> Reader<'a, 's> {
         let read = |scratch: &mut Scratch, job: &Postponed<'a>| {
             let mut input = job.input;
             let mut reader = Reader::new(file, &input, job.depth, scratch);
+            let size = input.rest().len() / BYTES_PER_OP;
+            reader.body.reserve(size.min(MOST_OPS_EXPECTED));
             reader.regions(&mut input, job.regions, Body::add_root)?;
             input.finish("an op's regions")?;
+            reader.body.trim();
             with_stack(|| reader.finish())
         };
         let inners = threads::map_with(&postponed, Scratch::default, read);
@@ -157,7 +165,6 @@ impl<'a, 's> Reader<'a, 's> {
         }
         let start = *input;
         let value_count = self.claim(input.number()?, &start)?;
-        self.body.reserve(value_count);
         let blocks: Vec<_> = (0..block_count)
             .map(|_| self.body.add_block(region))
             .collect();
