@@ -33,6 +33,14 @@ impl<'a> CoreModule<'a> {
         self.survey(find).concat()
     }
 
+    /// The like of [`find_ops`](Self::find_ops), by their definitions. It walks only if there [may be](Self::may_have) any.
+    pub fn find_ops_of(self, is_wanted: impl Fn(&OpDef) -> bool + Sync) -> Vec<Op<'a>> {
+        if !self.may_have(&is_wanted) {
+            return Vec::new();
+        }
+        self.find_ops(|op| op.def().is_some_and(&is_wanted))
+    }
+
     /// Each type that a symbol or a value has, once, with the first op that has it.
     pub fn value_types(self) -> Vec<(Type, Op<'a>)> {
         let mut types = threads::map_with(self.children(), TypeSet::default, new_types_in).concat();

@@ -21,7 +21,7 @@ pub static DEMOTE_TO_HELPER: Pass = Pass::new(
 
 fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     let found = check_input(module, Capabilities::NONE)?;
-    if found.find_ops(|op| op.is(Discard::DEF)).is_empty() {
+    if found.find_ops_of(|def| def == Discard::DEF).is_empty() {
         return Ok(());
     }
     let references = References::of(found)?;

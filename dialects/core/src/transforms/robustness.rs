@@ -18,7 +18,7 @@ pub static ROBUSTNESS: Pass = Pass::new(
 
 fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     let found = check_input(module, Capabilities::NONE)?;
-    if let Some(cast) = found.find_ops(|op| op.is(PointerAt::DEF)).first() {
+    if let Some(cast) = found.find_ops_of(|def| def == PointerAt::DEF).first() {
         let why = "cannot be made robust, since nothing says where the memory at an address ends";
         return Err(cast.error(why).into());
     }

@@ -60,7 +60,7 @@ fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     let found = CoreModule::find(module)?;
     let used: Vec<_> = used_in(found).into_iter().map(|(ty, _)| ty).collect();
     let at_addresses: Vec<_> = found
-        .find_ops(|op| op.is(PointerAt::DEF))
+        .find_ops_of(|def| def == PointerAt::DEF)
         .into_iter()
         .filter_map(at_address)
         .collect();

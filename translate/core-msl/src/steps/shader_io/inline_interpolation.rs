@@ -3,12 +3,13 @@
 //! A function that interpolates is therefore written out at each call. Its body goes inside a switch of one case,
 //! which each `return` leaves. One that stands in a loop or another switch leaves those one by one, by a flag.
 
-use koine_core::builtins::Interpolate;
+use koine_core::builtins::{Builtin, Interpolate};
 use koine_core::ops::{
     Call, CoreModule, ExitLoop, ExitSwitch, Func, If, Loop, Return, Store, Switch,
 };
 use koine_core::transforms::support::Symbols;
 use koine_core::{Build, References};
+use koine_ir::definition::OpDef;
 use koine_ir::transform::{Mapping, Pass, PassOptions, Rewriter};
 use koine_ir::{Body, Builder, Diagnostic, InsertPoint, Module, Op, OpId, Text, Type, ValueId};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -28,7 +29,9 @@ fn interpolates(op: Op<'_>) -> bool {
 
 fn run(module: &mut Module, _: &PassOptions) -> Result<(), Vec<Diagnostic>> {
     let found = CoreModule::find(module)?;
-    if found.find_ops(interpolates).is_empty() {
+    let is_interpolation =
+        |def: &OpDef| matches!(Builtin::defined_by(def), Some(Builtin::Interpolate(_)));
+    if found.find_ops_of(is_interpolation).is_empty() {
         return Ok(());
     }
     let references = References::of(found)?;
