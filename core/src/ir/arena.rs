@@ -134,9 +134,6 @@ impl<I: Id, T> Arena<I, T> {
 
     /// Allocators seldom give back the end of a block, so the items move to one that fits.
     pub(super) fn trim(&mut self) {
-        if self.items.capacity() <= self.items.len() + self.items.len() / 8 {
-            return;
-        }
         let mut exact = Vec::with_capacity(self.items.len());
         exact.append(&mut self.items);
         self.items = exact;
