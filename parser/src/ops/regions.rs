@@ -119,9 +119,9 @@ pub(super) fn nested_region(
     opening: Opening<'_>,
     unknown: &[Span],
 ) -> Parsed<()> {
-    let mark = reader.scope.values.mark();
+    let outside = reader.scope.values.enter_region(reader.cursor.offset());
     let outcome = read_braces(reader, region, opening, unknown);
-    reader.scope.values.forget_since(mark);
+    reader.scope.values.leave_region(outside);
     outcome
 }
 

@@ -30,6 +30,8 @@ pub(super) struct Values<'c> {
     order: Vec<&'c str>,
     /// The uses of each name that is not defined yet.
     early: FxHashMap<&'c str, Vec<EarlyUse>>,
+    /// Where the innermost region starts. A definition in it is not for the uses before that.
+    region_start: u32,
     /// The names of regions that have ended, for error messages.
     ended: Vec<Mention<'c>>,
     /// The words that were defined as if they were names, without the `%`.
@@ -49,6 +51,12 @@ struct EarlyUse {
     span: Span,
     member: u32,
     placeholder: ValueId,
+}
+
+/// What to go back to when a region ends.
+pub(super) struct Outside {
+    name_count: usize,
+    region_start: u32,
 }
 
 /// A name, and an offset where it stands.
@@ -104,13 +112,16 @@ impl<'c> Values<'c> {
         free
     }
 
-    /// Marks the start of a region, for [`forget_since`](Self::forget_since).
-    pub(super) fn mark(&self) -> usize {
-        self.order.len()
+    pub(super) fn enter_region(&mut self, start: u32) -> Outside {
+        Outside {
+            name_count: self.order.len(),
+            region_start: std::mem::replace(&mut self.region_start, start),
+        }
     }
 
-    pub(super) fn forget_since(&mut self, mark: usize) {
-        for name in self.order.drain(mark..) {
+    pub(super) fn leave_region(&mut self, outside: Outside) {
+        self.region_start = outside.region_start;
+        for name in self.order.drain(outside.name_count..) {
             if let Some(binding) = self.visible.remove(name) {
                 self.ended.push(Mention {
                     name,
@@ -201,12 +212,25 @@ impl<'c> Values<'c> {
         if self.early.is_empty() {
             return;
         }
-        for early in self.early.remove(name).unwrap_or_default() {
+        for early in self.take_early_uses(name) {
             let ty = body.value_type(early.placeholder);
             if let Some(value) = binding.member(cursor, body, early.span, early.member, ty) {
                 body.replace_uses(early.placeholder, value);
             }
         }
+    }
+
+    /// Takes the uses of `name` that the innermost region has made.
+    fn take_early_uses(&mut self, name: &'c str) -> Vec<EarlyUse> {
+        let Some(uses) = self.early.get_mut(name) else {
+            return Vec::new();
+        };
+        let outside = uses.partition_point(|early| early.span.start < self.region_start);
+        let inside = uses.split_off(outside);
+        if uses.is_empty() {
+            self.early.remove(name);
+        }
+        inside
     }
 
     /// Reports the first use of each name that the scope never defined.
