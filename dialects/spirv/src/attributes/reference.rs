@@ -65,7 +65,10 @@ impl<'c> ConstantValue<'c> {
             AttrKind::Dialect { def, params } if **def == REPLICATED => {
                 Self::Replicated(params.first()?.as_attr()?)
             }
-            _ => Self::Typed(TypedConstant::of(context, value)?),
+            AttrKind::Dialect { def, .. } if **def == CONSTANT => {
+                Self::Typed(TypedConstant::of(context, value)?)
+            }
+            _ => return None,
         })
     }
 
