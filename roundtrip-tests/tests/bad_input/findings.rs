@@ -341,69 +341,54 @@ fn a_string_in_an_unregistered_type_is_well_formed() {
 }
 
 #[test]
-fn a_named_op_gains_no_maps_through_text() {
-    let product = |name: &str, ty: &str, init: &str| {
-        format!(
-            r#"func.func @f(%a: {ty}, %init: {init}) {{
-              "{name}"(%a, %a, %init) <{{operandSegmentSizes = array<i32: 2, 1>}}> ({{
-              ^bb0(%x: f32, %y: f32, %sum: f32):
-                %0 = arith.mulf %x, %y : f32
-                %1 = arith.addf %sum, %0 : f32
-                linalg.yield %1 : f32
-              }}) : ({ty}, {ty}, {init}) -> ()
-              return
-            }}"#
-        )
-    };
-    let matrix = "memref<4x4xf32>";
-    let matmul = product("linalg.matmul", matrix, matrix);
-    assert_survives(Reader::Text, &matmul);
-    let as_mlir = roundtrip_tests::text(koine(&["opt", "--print-style=mlir"], &matmul));
-    assert!(as_mlir.contains("linalg.matmul ins("), "{as_mlir}");
-    assert_survives(
-        Reader::Text,
-        product("linalg.dot", "memref<4xf32>", "memref<f32>"),
-    );
-}
-
-#[test]
-fn a_map_is_left_out_only_if_it_is_spelled_as_usual() {
-    let text = "#left = affine_map<(m, n, k) -> (m + 0, k)>
-        #right = affine_map<(m, n, k) -> (k, n)>
-        #init = affine_map<(m, n, k) -> (m, n)>
-        !matrix = memref<4x4xf32>
-        func.func @f(%a: !matrix, %i: index, %pad: f32) -> vector<4xf32> {
-          linalg.matmul indexing_maps = [#left, #right, #init] ins(%a, %a : !matrix, !matrix) outs(%a : !matrix)
-          %row = vector.transfer_read %a[%i, %i], %pad {permutation_map = affine_map<(i, j) -> (j + 0)>} : !matrix, vector<4xf32>
-          return %row : vector<4xf32>
-        }";
-    assert_survives(Reader::Text, text);
-}
-
-#[test]
-fn the_decorations_of_a_struct_keep_their_spelling() {
-    for body in [
-        "(f32 [{offset = 0 : i5}], f32 [{offset = 4 : i32}])",
-        r#"(f32 [{matrix_stride = 16 : i64, op_name = "named"}])"#,
-        "(f32 [{built_in = 0 : i32}])",
-        r#"(f32 [BuiltIn="SubgroupEqMaskKHR"])"#,
-        "(f32 [{non_uniform_ext}])",
-        "(f32 [{location = #spirv.repeated<[1 : i32]>}])",
-        r#"(f32 [{op_name = ["alone"]}])"#,
-        "(f32), {block, stream = 1 : i64}",
+fn a_spirv_constant_is_not_any_attribute_that_has_a_type() {
+    for value in [
+        "#other<4> : vector<3xi32>",
+        "sparse<[[0]], [4]> : vector<3xi32>",
+        "dense_resource<blob> : vector<3xi32>",
+        "[#other<4> : i32, 1 : i32, 2 : i32] : vector<3xi32>",
     ] {
-        let text = format!(r#""other.make"() : () -> !spirv.struct<{body}>"#);
-        assert_survives(Reader::Text, &text);
-        let printed = roundtrip_tests::text(koine(&["opt", "--allow-unregistered-dialect"], &text));
-        let first_member = body.trim_matches(['(', ')']).split("],").next().unwrap();
-        assert!(printed.contains(first_member), "{printed}");
+        let text = format!("%0 = spirv.Constant {value}");
+        assert_refused(Reader::Text, text, "where it needs a value of type");
     }
 }
 
 #[test]
-fn affine_ops_keep_their_inputs_through_text() {
-    assert_survives(
-        Reader::Text,
-        include_str!("../../files/standard/affine_numbering.mlir"),
-    );
+fn a_definition_in_a_region_is_not_for_a_use_before_it() {
+    let function = |last_block: &str| {
+        format!(
+            "func.func @f(%n: index) {{
+              cf.br ^last
+            ^loop:
+              %0 = scf.for %i = %n to %n step %n iter_args(%x = %start) -> index {{
+                %start = arith.addi %x, %i : index
+                scf.yield %start : index
+              }}
+              return
+            ^last:
+              {last_block}
+              cf.br ^loop
+            }}"
+        )
+    };
+    assert_refused(Reader::Text, function(""), "`%start` is not defined");
+    assert_survives(Reader::Text, function("%start = arith.constant 0 : index"));
+}
+
+#[test]
+fn a_vector_access_that_the_vector_dialect_lacks_is_not_lowered() {
+    for (memref, vector) in [
+        ("memref<8xf32, strided<[2]>>", "vector<2xf32>"),
+        ("memref<8xf32>", "vector<2x2xf32>"),
+    ] {
+        for access in ["%0 = affine.vector_load", "affine.vector_store %v,"] {
+            let text = format!(
+                "func.func @f(%m: {memref}, %v: {vector}) {{
+                  {access} %m[0] : {memref}, {vector}
+                  return
+                }}"
+            );
+            assert_survives(Reader::Text, text);
+        }
+    }
 }

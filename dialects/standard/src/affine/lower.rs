@@ -46,12 +46,8 @@ pub static LOWER_AFFINE: Pass = Pass::new(
             .rule(Store::DEF, |converter, op| {
                 lower_access(converter, op, memref::Store::DEF, 2)
             })
-            .rule(VectorLoad::DEF, |converter, op| {
-                lower_access(converter, op, vector::Load::DEF, 1)
-            })
-            .rule(VectorStore::DEF, |converter, op| {
-                lower_access(converter, op, vector::Store::DEF, 2)
-            })
+            .rule(VectorLoad::DEF, lower_vector_load)
+            .rule(VectorStore::DEF, lower_vector_store)
             .rule(Prefetch::DEF, |converter, op| {
                 lower_access(converter, op, memref::Prefetch::DEF, 1)
             })
@@ -287,6 +283,20 @@ fn lower_parallel(converter: &mut Converter<'_, '_>, id: OpId) -> Result<(), Dia
     build_reduce(converter.before(end), &yielded, &reductions);
     converter.erase(end);
     Ok(())
+}
+
+fn lower_vector_load(converter: &mut Converter<'_, '_>, id: OpId) -> Result<(), Diagnostic> {
+    let op = VectorLoad::of(converter.op(id)).expect(VERIFIED);
+    vector::expect_whole_access(*op, op.memref(), op.result())
+        .map_err(|error| error.with_help("it is lowered to `vector.load`, which has this rule"))?;
+    lower_access(converter, id, vector::Load::DEF, 1)
+}
+
+fn lower_vector_store(converter: &mut Converter<'_, '_>, id: OpId) -> Result<(), Diagnostic> {
+    let op = VectorStore::of(converter.op(id)).expect(VERIFIED);
+    vector::expect_whole_access(*op, op.memref(), op.value())
+        .map_err(|error| error.with_help("it is lowered to `vector.store`, which has this rule"))?;
+    lower_access(converter, id, vector::Store::DEF, 2)
 }
 
 /// Replaces an access by one of `def`, which takes the same first `kept` operands and then the subscripts.

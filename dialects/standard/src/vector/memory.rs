@@ -117,6 +117,16 @@ fn verify_whole(
     indices: Values<'_>,
     vector: Value<'_>,
 ) -> Result<(), Diagnostic> {
+    expect_whole_access(op, base, vector)?;
+    expect_indices(op, base, indices)
+}
+
+/// Checks that [`Load`] and [`Store`] can move `vector` from and to `base`.
+pub(crate) fn expect_whole_access(
+    op: Op<'_>,
+    base: Value<'_>,
+    vector: Value<'_>,
+) -> Result<(), Diagnostic> {
     let memref = Shaped::of_value(base);
     let lanes = Shaped::of_value(vector);
     let has_one_lane = !lanes.is_scalable() && lanes.element_count() == Some(1);
@@ -134,8 +144,7 @@ fn verify_whole(
     op.require(
         memref.rank() >= lanes.rank(),
         "has a vector with more dimensions than its memref",
-    )?;
-    expect_indices(op, base, indices)
+    )
 }
 
 /// Checks an op whose first operands are a base and its indices.

@@ -21,6 +21,7 @@ pub use construct::{
 pub use contract::{Contract, IteratorKind, OuterProduct};
 pub use kind::CombiningKind;
 pub use mask::{Mask, Maskable, Yield};
+pub(crate) use memory::expect_whole_access;
 pub use memory::{
     CompressStore, ExpandLoad, Gather, Load, MaskedLoad, MaskedStore, Scatter, Store, TypeCast,
 };
