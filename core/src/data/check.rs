@@ -72,10 +72,12 @@ impl TypeKind {
         } = &mut self
         {
             layout.take_if(|layout| is_identity(layout.kind(context)));
-            memory_space.take_if(|space| space.as_int(context) == Some(0));
+            let is_default = |space: &mut Attr| space.as_int(context) == Some(0);
+            memory_space.take_if(is_default);
             // Text cannot tell an unregistered layout from a memory space, unless both are there.
             if memory_space.is_none() {
                 *memory_space = layout.take_if(|layout| layout.layout_rank(context).is_none());
+                memory_space.take_if(is_default);
             }
         }
         self

@@ -4,7 +4,7 @@
 
 use super::{Argument, OpParser, Parsed, Parser, Token};
 use crate::definition::{AttrConstraint, PropertyDef, SYMBOL_NAME};
-use crate::print::Printer;
+use crate::print::{Printer, Style};
 use crate::{Attr, Diagnostic, NewOp, Op, Type};
 
 /// The function's name.
@@ -78,11 +78,15 @@ pub fn parse_signature<'c>(parser: &mut dyn OpParser<'c>, op: &mut NewOp<'c>) ->
         }
     }
     for (property, attrs) in [(ARGUMENT_ATTRS, input_attrs), (RESULT_ATTRS, result_attrs)] {
-        if attrs.iter().any(|&attrs| attrs != Attr::EMPTY_DICTIONARY) {
+        if has_any_attrs(&attrs) {
             op.attr(property.name(), Attr::array(context, attrs));
         }
     }
     Ok(signature)
+}
+
+fn has_any_attrs(lists: &[Attr]) -> bool {
+    lists.iter().any(|&list| list != Attr::EMPTY_DICTIONARY)
 }
 
 fn typed_entry(parser: &mut dyn Parser<'_>, attrs: &mut Vec<Attr>) -> Parsed<Type> {
@@ -171,8 +175,16 @@ fn print_typed_entry(printer: &mut Printer<'_>, ty: Type, attrs: Attr) {
 
 /// Prints what [`parse_rest`] reads. `shown` names the op's own properties that are already printed.
 pub fn print_rest(printer: &mut Printer<'_>, op: Op<'_>, shown: &[&str]) {
-    let common = [NAME, TYPE, ARGUMENT_ATTRS, RESULT_ATTRS].map(|property| property.name());
-    printer.attr_dict_with_keyword(op, &[&common, shown].concat());
+    let mut shown = [&[NAME.name(), TYPE.name()], shown].concat();
+    for property in [ARGUMENT_ATTRS, RESULT_ATTRS] {
+        // The signature cannot show a list of empty dictionaries. MLIR drops it.
+        let lists = op.attr(property.name());
+        let lists = lists.and_then(|lists| lists.as_array(op.context()));
+        if printer.style() == Style::Mlir || has_any_attrs(lists.unwrap_or(&[])) {
+            shown.push(property.name());
+        }
+    }
+    printer.attr_dict_with_keyword(op, &shown);
     if op.region(0).entry().is_some() {
         printer.text(" ").region_without_arguments(op.region(0));
     }

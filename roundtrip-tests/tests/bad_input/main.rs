@@ -4,3 +4,4 @@ mod extremes;
 mod findings;
 mod invalid_binaries;
 mod mutations;
+mod spellings;
