@@ -33,7 +33,7 @@ impl Case {
                 "OpCapability" | "OpExtension" | "OpExtInstImport" => 0,
                 "OpEntryPoint" | "OpExecutionMode" => 1,
                 "OpDecorate" | "OpMemberDecorate" => 2,
-                "OpVariable" if !line.ends_with("Function") => 3,
+                "OpVariable" if !line.contains(" Function") => 3,
                 _ if opcode.starts_with("OpType") || opcode.starts_with("OpConstant") => 3,
                 _ => 4,
             };

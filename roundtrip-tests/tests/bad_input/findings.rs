@@ -392,3 +392,16 @@ fn a_vector_access_that_the_vector_dialect_lacks_is_not_lowered() {
         }
     }
 }
+
+#[test]
+fn an_initializer_of_another_type_is_not_optimized_into_a_store() {
+    let text = r#"spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage], []> {
+      spirv.func @f() -> i32 "None" attributes {linkage_attributes = #spirv.linkage_attributes<linkage_name = "f", linkage_type = <Export>>} {
+        %one = spirv.Constant 1.0 : f32
+        %x = "spirv.Variable"(%one) <{storage_class = #spirv.storage_class<Function>}> : (f32) -> !spirv.ptr<i32, Function>
+        %0 = spirv.Load "Function" %x : i32
+        spirv.ReturnValue %0 : i32
+      }
+    }"#;
+    assert_survives(Reader::Text, text);
+}

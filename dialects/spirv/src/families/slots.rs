@@ -70,6 +70,10 @@ pub(crate) fn promotable_content(op: Op<'_>) -> Option<Type> {
     if Decorations::of(op).has(Decoration::Volatile) || !is_plain_data(op.context(), content) {
         return None;
     }
+    // Only the validator refuses an initializer of another type.
+    if op.operands().types().any(|ty| ty != content) {
+        return None;
+    }
     // An initializer runs once, but a promoted variable would get it each time that control passed by.
     if !op.operands().is_empty() && !is_in_first_block(op) {
         return None;

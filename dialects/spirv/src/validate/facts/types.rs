@@ -60,7 +60,6 @@ bitflags::bitflags! {
         const COOPERATIVE_MATRIX = 1 << 6;
         const RUNTIME_ARRAY = 1 << 7;
         const BLOCK = 1 << 8;
-        const LOGICAL_POINTER = 1 << 9;
     }
 }
 
@@ -74,6 +73,8 @@ pub(super) struct Summary {
     pointee: u32,
     numeric: Option<Numeric>,
     contents: Contents,
+    /// Where the first logical pointer that it is or holds points.
+    held_class: Option<StorageClass>,
     /// In bytes.
     largest_scalar: u32,
 }
@@ -103,6 +104,7 @@ impl Summary {
                 ..Self::default()
             });
             summary.contents |= inner.contents;
+            summary.held_class = summary.held_class.or(inner.held_class);
             summary.largest_scalar = summary.largest_scalar.max(inner.largest_scalar);
         }
         summary.contents |= own_contents(facts, inst);
@@ -110,7 +112,11 @@ impl Summary {
             op::TypeInt | op::TypeFloat => summary.largest_scalar = inst.word(0) / 8,
             op::TypePointer | op::TypeUntypedPointerKHR => {
                 summary.largest_scalar = 8;
-                summary.storage_class = Some(StorageClass(inst.word(0)));
+                let class = StorageClass(inst.word(0));
+                summary.storage_class = Some(class);
+                if class != StorageClass::PhysicalStorageBuffer {
+                    summary.held_class = Some(class);
+                }
                 summary.pointee = inst.word(1);
             }
             _ => {}
@@ -132,11 +138,6 @@ fn own_contents(facts: &Facts<'_>, inst: Inst<'_>) -> Contents {
         }
         (op::TypeRuntimeArray, _) => Contents::RUNTIME_ARRAY,
         (op::TypeStruct, _) if facts.ty(inst.id).is_block() => Contents::BLOCK,
-        (op::TypePointer | op::TypeUntypedPointerKHR, &[class, ..])
-            if StorageClass(class) != StorageClass::PhysicalStorageBuffer =>
-        {
-            Contents::LOGICAL_POINTER
-        }
         _ => Contents::empty(),
     }
 }
@@ -242,6 +243,11 @@ impl<'f> Ty<'f> {
             .summaries
             .get(self.id)
             .map_or(Contents::empty(), |summary| summary.contents)
+    }
+
+    /// Where the first logical pointer that it is or holds points.
+    pub(in crate::validate) fn held_class(self) -> Option<StorageClass> {
+        self.facts.summaries.get(self.id)?.held_class
     }
 
     /// The size in bytes of the largest scalar in it.

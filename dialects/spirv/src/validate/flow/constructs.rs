@@ -259,7 +259,9 @@ impl<'g> Constructs<'g> {
             .switch_header
             .is_some_and(|header| blocks[header].merge == Some(target));
         let to = self.home(target);
-        let enters_case = to.kind == Kind::Case && to.entry == target && to.header == from.header;
+        let is_in_switch = matches!(from.kind, Kind::Switch | Kind::Case);
+        let enters_case =
+            is_in_switch && to.kind == Kind::Case && to.entry == target && to.header == from.header;
         leaves_loop
             || leaves_switch
             || enters_case

@@ -3,7 +3,7 @@
 use super::cooperative::check_same_size;
 use super::memory::need_full_support;
 use super::signatures::{self, Signature, signature};
-use crate::grammar::{StorageClass, op::*};
+use crate::grammar::{Capability, StorageClass, op::*};
 use crate::validate::facts::{Container, Ty};
 use crate::validate::findings::Result;
 use crate::validate::shape::*;
@@ -66,10 +66,16 @@ fn check_address(site: &Site<'_>, pointer: Ty<'_>, address: Ty<'_>, shape: Shape
 }
 
 fn check_bitcast(site: &Site<'_>) -> Result {
+    let has_opaque_pointers =
+        site.facts.is_logical() && !site.facts.has(Capability::UntypedPointersKHR);
     for (pointer, other) in [
         (site.result(), site.operand(0)),
         (site.operand(0), site.result()),
     ] {
+        site.require(
+            !has_opaque_pointers || !pointer.is_logical_pointer(),
+            format_args!("cannot cast from or to {pointer}, with logical addressing"),
+        )?;
         if pointer.storage_class().is_none() || other.storage_class().is_some() {
             continue;
         }

@@ -19,6 +19,12 @@ pub(super) fn check(site: &mut Site<'_>) -> Result {
         op::TypeVector => check_vector(site),
         op::TypeStruct => check_struct(site),
         op::TypeArray | op::TypeRuntimeArray => check_array(site),
+        op::TypePointer => {
+            if site.facts.ty(site.word(1)).opcode() == op::TypeFunction {
+                site.needs_capability(&[C::FunctionPointersINTEL], "a pointer to a function");
+            }
+            Ok(())
+        }
         op::TypeMatrix => {
             site.expect_type(
                 "its column",
@@ -162,6 +168,10 @@ fn check_array(site: &Site<'_>) -> Result {
         element.opcode() != op::TypeVoid,
         "cannot have `void` as its element",
     )?;
+    site.require(
+        element.opcode() != op::TypeFunction,
+        "cannot have a function as its element",
+    )?;
     if site.facts.has(C::Shader) && element.opcode() == op::TypeStruct && element.is_block() {
         let has_stride = site
             .facts
@@ -234,6 +244,10 @@ fn check_struct(site: &Site<'_>) -> Result {
         site.require(
             site.facts.ty(member).opcode() != op::TypeVoid,
             "cannot have `void` as a member",
+        )?;
+        site.require(
+            site.facts.ty(member).opcode() != op::TypeFunction,
+            "cannot have a function as a member",
         )?;
     }
     let mut built_ins = FxHashSet::default();

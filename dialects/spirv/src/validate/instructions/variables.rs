@@ -36,16 +36,24 @@ pub(super) fn check(site: &mut Site<'_>) -> Result {
     if is_untyped {
         check_untyped(site, class, data)?;
     }
-    if site.has_operand(if is_untyped { 2 } else { 1 }) {
+    let initializer = if is_untyped { 2 } else { 1 };
+    if site.has_operand(initializer) {
         check_initialized(site, class)?;
+        site.expect_same("its initializer", site.operand(initializer), data)?;
+        site.require(
+            site.facts.definition(site.word(initializer)).opcode != op::Undef,
+            "needs a constant or a global variable as its initializer, not an `OpUndef`",
+        )?;
     }
     let is_private = matches!(class, StorageClass::Function | StorageClass::Private);
     site.require(
         is_private || !data.contents().contains(Contents::COOPERATIVE_MATRIX),
         "can hold a cooperative matrix only in `Function` or `Private`",
     )?;
-    if site.facts.is_logical() && data.contents().contains(Contents::LOGICAL_POINTER) {
-        check_held_pointer(site, data.without_arrays(), is_private)?;
+    if site.facts.is_logical()
+        && let Some(held) = data.held_class()
+    {
+        check_held_pointer(site, held, is_private)?;
     }
     if class == StorageClass::TileAttachmentQCOM {
         check_tile_attachment(site, data)?;
@@ -88,19 +96,18 @@ fn check_initialized(site: &Site<'_>, class: StorageClass) -> Result {
     )
 }
 
-fn check_held_pointer(site: &mut Site<'_>, held: Ty<'_>, is_private: bool) -> Result {
+fn check_held_pointer(site: &mut Site<'_>, held: StorageClass, is_private: bool) -> Result {
     let subject = "a variable that holds a pointer";
-    match held.storage_class() {
-        Some(StorageClass::Workgroup) => {
-            site.needs_capability(&[Capability::VariablePointers], subject)
-        }
-        Some(StorageClass::StorageBuffer) => {
+    match held {
+        StorageClass::Workgroup => site.needs_capability(&[Capability::VariablePointers], subject),
+        StorageClass::StorageBuffer => {
             site.needs_capability(&[Capability::VariablePointersStorageBuffer], subject)
         }
-        Some(_) => {
-            return Err(site.violation(format_args!("cannot hold {held}, with logical addressing")));
+        _ => {
+            return Err(site.violation(format_args!(
+                "cannot hold a pointer into `{held:?}`, with logical addressing"
+            )));
         }
-        None => return Ok(()),
     }
     site.require(
         is_private,

@@ -1,12 +1,11 @@
-//! What each decoration may be put on, and which exclude each other.
+//! The parameters of decorations, and which exclude each other.
 
+use super::targets::{check_member, check_target};
 use crate::binary::{Inst, Note, Piece, instructions};
-use crate::grammar::{
-    Capability, Class, Decoration, FPFastMathMode, MemoryModel, Scope, StorageClass, op,
-};
-use crate::validate::facts::{Facts, storage_class};
+use crate::grammar::{Capability, Decoration, FPFastMathMode, MemoryModel, Scope, op};
+use crate::validate::facts::Facts;
 use crate::validate::findings::{Findings, Result, require};
-use crate::validate::shape::{FLOAT, I32};
+use crate::validate::shape::I32;
 use rustc_hash::FxHashSet;
 
 /// The pairs that one target cannot have together.
@@ -17,22 +16,6 @@ const RIVALS: [[Decoration; 2]; 6] = [
     [Decoration::Restrict, Decoration::Aliased],
     [Decoration::RestrictPointer, Decoration::AliasedPointer],
     [Decoration::FPFastMathMode, Decoration::NoContraction],
-];
-
-/// Those that one target can have only once.
-const SINGLE: [Decoration; 12] = [
-    Decoration::DescriptorSet,
-    Decoration::Binding,
-    Decoration::BuiltIn,
-    Decoration::SpecId,
-    Decoration::Location,
-    Decoration::Component,
-    Decoration::ArrayStride,
-    Decoration::MatrixStride,
-    Decoration::Offset,
-    Decoration::OffsetIdEXT,
-    Decoration::RowMajor,
-    Decoration::ColMajor,
 ];
 
 pub(super) fn check(facts: &Facts<'_>, findings: &mut Findings) {
@@ -49,7 +32,7 @@ pub(super) fn check(facts: &Facts<'_>, findings: &mut Findings) {
         let is_new = is_from_group || seen.insert((note.target, note.member, decoration));
         findings.add(require(
             note.inst,
-            is_new || !SINGLE.contains(&decoration),
+            is_new || may_repeat(note),
             format_args!("`{decoration:?}` is given twice"),
         ));
         for [first, second] in RIVALS {
@@ -65,6 +48,8 @@ pub(super) fn check(facts: &Facts<'_>, findings: &mut Findings) {
         findings.add(check_parameters(facts, note));
         if note.member.is_none() {
             findings.add(check_target(facts, note, target));
+        } else if !is_from_group {
+            findings.add(check_member(note));
         }
         if decoration == Decoration::FPRoundingMode && facts.has(Capability::Shader) {
             rounded.insert(note.target);
@@ -72,6 +57,17 @@ pub(super) fn check(facts: &Facts<'_>, findings: &mut Findings) {
     }
     if !rounded.is_empty() {
         findings.add(check_rounded_uses(facts, &rounded));
+    }
+}
+
+fn may_repeat(note: &Note<'_>) -> bool {
+    match note.decoration() {
+        Decoration::UserSemantic
+        | Decoration::FuncParamAttr
+        | Decoration::CacheControlLoadINTEL
+        | Decoration::CacheControlStoreINTEL => true,
+        Decoration::OffsetIdEXT => false,
+        _ => !matches!(note.inst.opcode, op::Decorate | op::MemberDecorate),
     }
 }
 
@@ -136,121 +132,5 @@ pub(super) fn check_fast_math(inst: Inst<'_>, flags: FPFastMathMode) -> Result {
         inst,
         is_whole,
         "`AllowTransform` needs `AllowContract` and `AllowReassoc` with it",
-    )
-}
-
-fn check_target(facts: &Facts<'_>, note: &Note<'_>, target: Inst<'_>) -> Result {
-    let decoration = note.decoration();
-    let opcode = target.opcode;
-    let is_declaration = opcode.is_variable()
-        || matches!(
-            opcode,
-            op::FunctionParameter | op::RawAccessChainNV | op::BufferPointerEXT
-        );
-    let (is_allowed, wanted) = match decoration {
-        Decoration::SpecId => (
-            matches!(
-                opcode,
-                op::SpecConstant
-                    | op::SpecConstantTrue
-                    | op::SpecConstantFalse
-                    | op::SpecConstantDataKHR
-            ),
-            "a scalar spec constant",
-        ),
-        Decoration::Block
-        | Decoration::BufferBlock
-        | Decoration::GLSLShared
-        | Decoration::GLSLPacked
-        | Decoration::CPacked => (opcode == op::TypeStruct, "a struct"),
-        Decoration::ArrayStride => (
-            matches!(
-                opcode,
-                op::TypeArray | op::TypeRuntimeArray | op::TypePointer | op::TypeUntypedPointerKHR
-            ),
-            "an array or a pointer type",
-        ),
-        Decoration::RowMajor | Decoration::ColMajor | Decoration::MatrixStride => {
-            (false, "a member of a struct")
-        }
-        Decoration::BuiltIn => (
-            opcode.is_variable() || facts.is_constant(target.id),
-            "a variable, a member or a constant",
-        ),
-        Decoration::Component if opcode.is_variable() => (
-            matches!(
-                storage_class(target),
-                StorageClass::Input | StorageClass::Output
-            ),
-            "an input or an output",
-        ),
-        Decoration::NoPerspective
-        | Decoration::Flat
-        | Decoration::Patch
-        | Decoration::Centroid
-        | Decoration::Sample
-        | Decoration::Restrict
-        | Decoration::Aliased
-        | Decoration::Volatile
-        | Decoration::Coherent
-        | Decoration::NonWritable
-        | Decoration::NonReadable
-        | Decoration::XfbBuffer
-        | Decoration::XfbStride
-        | Decoration::Component
-        | Decoration::Stream
-        | Decoration::RestrictPointer
-        | Decoration::AliasedPointer => (
-            is_declaration && facts.ty(target.type_id).storage_class().is_some(),
-            "a variable, a member, or a parameter that is a pointer",
-        ),
-        Decoration::Invariant
-        | Decoration::Constant
-        | Decoration::Location
-        | Decoration::Index
-        | Decoration::Binding
-        | Decoration::DescriptorSet
-        | Decoration::InputAttachmentIndex => (opcode.is_variable(), "a variable"),
-        Decoration::Uniform | Decoration::UniformId => (
-            target.type_id != 0 && facts.ty(target.type_id).opcode() != op::TypeVoid,
-            "a value",
-        ),
-        Decoration::NoSignedWrap | Decoration::NoUnsignedWrap => (
-            matches!(
-                opcode,
-                op::IAdd | op::ISub | op::IMul | op::ShiftLeftLogical | op::SNegate | op::ExtInst
-            ),
-            "a sum, a difference, a product, a negation or a left shift",
-        ),
-        Decoration::RelaxedPrecision => (opcode.row().class != Class::Type, "a value or a member"),
-        Decoration::FPRoundingMode => (
-            may_round(facts, target),
-            "a conversion of floats, which in a shader gives `f16`",
-        ),
-        _ => return Ok(()),
-    };
-    require(
-        note.inst,
-        is_allowed,
-        format_args!("`{decoration:?}` is for {wanted}, not for an `{opcode}`"),
-    )
-}
-
-fn may_round(facts: &Facts<'_>, target: Inst<'_>) -> bool {
-    if facts.has(Capability::Shader) {
-        return target.opcode == op::FConvert
-            && FLOAT
-                .bits(&[8, 16])
-                .or_cooperative()
-                .has(facts.ty(target.type_id));
-    }
-    matches!(
-        target.opcode,
-        op::FConvert
-            | op::ConvertFToU
-            | op::ConvertFToS
-            | op::ConvertSToF
-            | op::ConvertUToF
-            | op::ExtInst
     )
 }

@@ -7,6 +7,7 @@ mod explicit_layout;
 mod interfaces;
 mod modes;
 mod order;
+mod targets;
 
 pub(super) use calls::Calls;
 pub(super) use explicit_layout::block_of;
