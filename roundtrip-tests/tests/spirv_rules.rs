@@ -31,7 +31,7 @@ impl Case {
             let opcode = line.split(' ').find(|word| word.starts_with("Op")).unwrap();
             let section = match opcode {
                 "OpCapability" | "OpExtension" | "OpExtInstImport" => 0,
-                "OpEntryPoint" | "OpExecutionMode" => 1,
+                "OpEntryPoint" | "OpExecutionMode" | "OpExecutionModeId" => 1,
                 "OpDecorate" | "OpMemberDecorate" => 2,
                 "OpVariable" if !line.contains(" Function") => 3,
                 _ if opcode.starts_with("OpType") || opcode.starts_with("OpConstant") => 3,

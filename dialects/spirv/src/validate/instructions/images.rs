@@ -240,7 +240,7 @@ fn check_storage_access(site: &mut Site<'_>, image: Image<'_>) -> Result {
     } else {
         image.plane() + u32::from(image.is_arrayed)
     };
-    expect_coordinate(site, const { I32.or_vector() }, least)
+    expect_coordinate(site, const { NUMBERS.bits(&[32]) }, least)
 }
 
 fn check_read(site: &mut Site<'_>) -> Result {

@@ -103,7 +103,6 @@ fn check_list(facts: &Facts<'_>, entry: &EntryPoint<'_>) -> Result {
                 "an output of a mesh shader must be an array",
             )?;
         }
-        let data = data.without_array();
         let has_built_ins = data.opcode() == op::TypeStruct
             && facts
                 .decorations(data.id)

@@ -3,7 +3,7 @@
 //! The writer gets these right by itself, so only a binary from elsewhere breaks them.
 
 use crate::binary::{HEADER_WORDS, Inst, Piece, instructions};
-use crate::grammar::{Class, Decoration, Kind, op};
+use crate::grammar::{Class, Decoration, ExecutionMode, Kind, StorageClass, op};
 use crate::validate::facts::Facts;
 use crate::validate::findings::{Result, require};
 use rustc_hash::FxHashSet;
@@ -67,8 +67,8 @@ pub(super) fn check(facts: &Facts<'_>) -> Result {
             forward_pointers.insert(inst.word(0));
             require(
                 inst,
-                facts.ty(inst.word(0)).storage_class().is_some(),
-                "`OpTypeForwardPointer` needs a pointer type",
+                facts.ty(inst.word(0)).storage_class() == Some(StorageClass(inst.word(1))),
+                "`OpTypeForwardPointer` needs a pointer type of its storage class",
             )?;
             continue;
         }
@@ -103,23 +103,48 @@ pub(super) fn check(facts: &Facts<'_>) -> Result {
                     "a decoration needs `OpDecorateId` if it has ids, and only then",
                 )?;
             }
-            opcode if opcode.row().class == Class::Type => {
-                let mut is_in_order = true;
-                facts.index.for_each_piece(inst, &mut |piece| {
-                    if let Piece::Id(id) = piece {
-                        is_in_order &= facts.index.offset_of(id) < inst.offset
-                            || forward_pointers.contains(&id);
-                    }
-                    Ok(())
-                })?;
+            op::ExecutionMode | op::ExecutionModeId => {
+                let takes_ids = ExecutionMode::ROWS
+                    .parameters(inst.word(1))
+                    .any(|parameter| matches!(parameter.kind, Kind::Id));
                 require(
                     inst,
-                    is_in_order || inst.id == 0,
-                    "this type refers to something that is declared after it",
+                    takes_ids == (inst.opcode == op::ExecutionModeId),
+                    "a mode needs `OpExecutionModeId` if it has ids, and only then",
                 )?;
             }
+            _ if own == Section::Declarations => check_references(facts, inst, &forward_pointers)?,
             _ => {}
         }
     }
     Ok(())
+}
+
+fn check_references(
+    facts: &Facts<'_>,
+    inst: Inst<'_>,
+    forward_pointers: &FxHashSet<u32>,
+) -> Result {
+    let is_declared =
+        |id| facts.index.offset_of(id) < inst.offset || forward_pointers.contains(&id);
+    let mut is_in_order = is_declared(inst.type_id);
+    // Other instructions may name a function, or refer forward as debug information does.
+    if inst.opcode.row().class == Class::Type
+        || matches!(
+            inst.opcode,
+            op::Variable | op::ConstantComposite | op::SpecConstantComposite
+        )
+    {
+        facts.index.for_each_piece(inst, &mut |piece| {
+            if let Piece::Id(id) = piece {
+                is_in_order &= is_declared(id);
+            }
+            Ok(())
+        })?;
+    }
+    require(
+        inst,
+        is_in_order || inst.id == 0,
+        "this refers to something that is declared after it",
+    )
 }

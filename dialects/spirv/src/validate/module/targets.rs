@@ -85,7 +85,7 @@ pub(super) fn check_target(facts: &Facts<'_>, note: &Note<'_>, target: Inst<'_>)
         }
         Decoration::BuiltIn if is_shaders_size(facts, note) => (
             facts.is_constant(target.id),
-            "a constant, as `WorkgroupSize`",
+            "a constant if it is `WorkgroupSize`",
         ),
         Decoration::BuiltIn => (opcode.is_variable(), "a variable or a member"),
         Decoration::NonWritable | Decoration::NonReadable if opcode == op::Variable => {
