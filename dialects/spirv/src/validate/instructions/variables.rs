@@ -55,6 +55,9 @@ pub(super) fn check(site: &mut Site<'_>) -> Result {
     {
         check_held_pointer(site, held, is_private)?;
     }
+    if data.contents().contains(Contents::BOOL) {
+        check_held_bool(site, class, data)?;
+    }
     if class == StorageClass::TileAttachmentQCOM {
         check_tile_attachment(site, data)?;
     }
@@ -94,6 +97,31 @@ fn check_initialized(site: &Site<'_>, class: StorageClass) -> Result {
         !is_set_outside,
         format_args!("cannot have an initializer in `{class:?}`"),
     )
+}
+
+/// A boolean has no bits that anything outside the shader could read.
+fn check_held_bool(site: &Site<'_>, class: StorageClass, data: Ty<'_>) -> Result {
+    match class {
+        StorageClass::Input | StorageClass::Output => {
+            let is_built_in = |id| {
+                let mut decorations = site.facts.decorations(id);
+                decorations.any(|note| note.decoration() == Decoration::BuiltIn)
+            };
+            site.require(
+                is_built_in(site.inst.id) || is_built_in(data.without_arrays().id),
+                format_args!("can hold a boolean in `{class:?}` only as a built-in"),
+            )
+        }
+        StorageClass::Uniform
+        | StorageClass::StorageBuffer
+        | StorageClass::PushConstant
+        | StorageClass::ShaderRecordBufferKHR
+        | StorageClass::AtomicCounter
+        | StorageClass::Image => Err(site
+            .violation(format_args!("cannot hold a boolean in `{class:?}`"))
+            .with_help("hold an integer, and compare it with 0")),
+        _ => Ok(()),
+    }
 }
 
 fn check_held_pointer(site: &mut Site<'_>, held: StorageClass, is_private: bool) -> Result {

@@ -38,6 +38,14 @@ pub(in crate::validate) fn block_of<'f>(
     (is_block && is_laid_out(facts, class)).then_some((data, class))
 }
 
+/// A block, or a struct inside one.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Nested {
+    id: u32,
+    /// Inside an array, `spirv-val` asks for strides only for Vulkan.
+    needs_strides: bool,
+}
+
 pub(super) fn check(facts: &Facts<'_>, findings: &mut Findings) {
     if !facts.has(Capability::Shader) {
         return;
@@ -47,22 +55,26 @@ pub(super) fn check(facts: &Facts<'_>, findings: &mut Findings) {
         let Some((block, _)) = block_of(facts, inst) else {
             continue;
         };
-        let mut pending = vec![block];
-        while let Some(structure) = pending.pop() {
-            if seen.insert(structure.id) {
-                findings.add(check_members(facts, inst, structure, &mut pending));
+        let mut pending = vec![Nested {
+            id: block.id,
+            needs_strides: true,
+        }];
+        while let Some(nested) = pending.pop() {
+            if seen.insert(nested) {
+                findings.add(check_members(facts, inst, nested, &mut pending));
             }
         }
     }
 }
 
-/// Adds the structs inside `structure` to `pending`. `user` is the variable or pointer that holds it.
-fn check_members<'f>(
+/// Adds the structs inside `nested` to `pending`. `user` is the variable or pointer that holds it.
+fn check_members(
     facts: &Facts<'_>,
     user: Inst<'_>,
-    structure: Ty<'f>,
-    pending: &mut Vec<Ty<'f>>,
+    nested: Nested,
+    pending: &mut Vec<Nested>,
 ) -> Result {
+    let structure = facts.ty(nested.id);
     for member in 0..structure.inst().operands.len() {
         let has = |decoration| {
             facts
@@ -80,21 +92,27 @@ fn check_members<'f>(
             return lacks("an `Offset`");
         }
         let mut ty = structure.part(member);
+        let mut needs_strides = nested.needs_strides;
         while ty.is_array() && ty.part(0).inst().offset < ty.inst().offset {
             let has_stride = facts.is_decorated(ty.id, Decoration::ArrayStride)
                 || facts.is_decorated(ty.id, Decoration::ArrayStrideIdEXT);
-            let needs_stride = ty.opcode() == op::TypeArray || facts.is_vulkan();
+            let needs_stride = needs_strides && ty.opcode() == op::TypeArray || facts.is_vulkan();
             if needs_stride && !has_stride && !ty.part(0).is_block() {
                 return lacks("an `ArrayStride` on its array");
             }
             ty = ty.part(0);
+            needs_strides = facts.is_vulkan();
         }
         match ty.opcode() {
+            op::TypeMatrix if !nested.needs_strides => {}
             op::TypeMatrix if !has(Decoration::MatrixStride) => return lacks("a `MatrixStride`"),
             op::TypeMatrix if !has(Decoration::RowMajor) && !has(Decoration::ColMajor) => {
                 return lacks("`RowMajor` or `ColMajor`");
             }
-            op::TypeStruct => pending.push(ty),
+            op::TypeStruct => pending.push(Nested {
+                id: ty.id,
+                needs_strides,
+            }),
             _ => {}
         }
     }

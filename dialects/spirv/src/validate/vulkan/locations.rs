@@ -120,11 +120,6 @@ fn place<'w>(
             "a built-in cannot have a `location`",
         );
     }
-    require(
-        variable,
-        !data.contents().contains(Contents::BOOL),
-        "an input or output cannot hold a boolean",
-    )?;
     let space = Space {
         class: storage_class(variable),
         is_patch: facts.is_decorated(id, Decoration::Patch),
