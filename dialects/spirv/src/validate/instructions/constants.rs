@@ -4,7 +4,7 @@ use super::memory::need_full_support;
 use crate::binary::{Index, Inst};
 use crate::grammar::op;
 use crate::validate::findings::Result;
-use crate::validate::shape::{INT, Shape};
+use crate::validate::shape::{BOOL, INT, Shape};
 use crate::validate::site::Site;
 
 pub(super) fn check(site: &mut Site<'_>) -> Result {
@@ -18,6 +18,9 @@ pub(super) fn check(site: &mut Site<'_>) -> Result {
         op::Constant | op::SpecConstant => {
             need_full_support(site, site.result(), "have constant");
             Ok(())
+        }
+        op::ConstantTrue | op::ConstantFalse | op::SpecConstantTrue | op::SpecConstantFalse => {
+            site.expect_result(BOOL)
         }
         op::SpecConstantOp => check_expression(site),
         op::ConstantSampler => site.expect_result(Shape::Declared(op::TypeSampler)),
@@ -67,6 +70,12 @@ fn check_composite(site: &Site<'_>) -> Result {
         if result.numeric().is_some() {
             site.expect(position, Shape::ResultComponent)?;
         }
+        let part = match result.opcode() {
+            op::TypeStruct => result.part(position),
+            op::TypeArray | op::TypeMatrix => result.part(0),
+            _ => continue,
+        };
+        site.expect_same("each constituent", site.operand(position), part)?;
     }
     Ok(())
 }

@@ -40,6 +40,10 @@ fn check_integers(site: &mut Site<'_>, shape: Shape) -> Result {
         .numeric()
         .is_some_and(|other| other.width == vectors.width && other.lanes == vectors.lanes);
     site.require(is_alike, "needs vectors of the same length and width")?;
+    site.require(
+        site.result().largest_scalar() >= site.operand(0).largest_scalar(),
+        "needs a result at least as wide as the components of its vectors",
+    )?;
     if vectors.lanes == Some(4) && vectors.width == 8 {
         site.needs_capability(
             &[C::DotProductInput4x8Bit, C::DotProductInputAll],

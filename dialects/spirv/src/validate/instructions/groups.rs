@@ -1,5 +1,6 @@
 //! Operations across the invocations of a group.
 
+use super::opencl::check_size;
 use super::scopes::{check_execution_scope, scope};
 use super::signatures::{self, SAME, Signature, refuse_encoded_result, signature};
 use crate::grammar::{ANY, GroupOperation, Needs, Scope, op::*};
@@ -53,6 +54,18 @@ pub(super) fn check(site: &mut Site<'_>) -> Result {
         | GroupNonUniformBitwiseXor => return check_reduction(site, INTS),
         GroupNonUniformLogicalAnd | GroupNonUniformLogicalOr | GroupNonUniformLogicalXor => {
             return check_reduction(site, BOOLS);
+        }
+        GroupIAdd | GroupSMin | GroupSMax | GroupUMin | GroupUMax => {
+            return site.expect_result(INTS);
+        }
+        GroupFAdd | GroupFMin | GroupFMax => return site.expect_result(FLOATS),
+        GroupAsyncCopy if !site.facts.is_logical() => {
+            check_size(site, 3)?;
+            return check_size(site, 4);
+        }
+        GroupWaitEvents => {
+            site.expect(1, I32)?;
+            return site.expect(2, Shape::Pointer);
         }
         ReadClockKHR => return check_clock(site),
         _ => return Ok(()),

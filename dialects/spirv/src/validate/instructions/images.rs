@@ -159,7 +159,11 @@ fn check_sample(site: &mut Site<'_>) -> Result {
     }
     let takes_integers = is_explicit && !compares && site.facts.has(C::Kernel);
     let least = image.plane() + u32::from(image.is_arrayed) + u32::from(is_projective);
-    expect_coordinate(site, if takes_integers { NUMBERS } else { FLOATS }, least)?;
+    let mut coordinate = if takes_integers { NUMBERS } else { FLOATS };
+    if !site.facts.has(C::Float16ImageAMD) {
+        coordinate = coordinate.bits(&[32]);
+    }
+    expect_coordinate(site, coordinate, least)?;
     if compares {
         site.expect(2, F32)?;
     }

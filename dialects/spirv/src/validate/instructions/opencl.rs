@@ -33,18 +33,24 @@ pub(super) fn check(site: &mut Site<'_>) -> Result {
         cl::ilogb => signature![I32.or_vector(), FLOATS.as_long_as_result()],
         cl::ldexp | cl::pown | cl::rootn => signature![FLOATS, SAME, EXPONENTS],
         cl::nan => signature![FLOATS, BITS],
-        cl::cross => signature![FLOAT.vector(), SAME, SAME],
+        cl::cross => {
+            let has_axes = matches!(site.result().lanes(), Some(3 | 4));
+            site.require(has_axes, "needs vectors of 3 or 4 floats")?;
+            signature![FLOATS, SAME, SAME]
+        }
         cl::distance | cl::length | cl::fast_distance | cl::fast_length => {
             signature![FLOAT, FLOATS.as_wide_as_result(), Shape::Like(0)]
         }
         cl::s_mad24 | cl::u_mad24 | cl::s_mul24 | cl::u_mul24 => {
             signature![I32.or_vector(), SAME, SAME, SAME]
         }
-        cl::u_upsample | cl::s_upsample => signature![
-            INTS.bits(&[16, 32, 64]),
-            INTS.as_long_as_result(),
-            Shape::Like(0)
-        ],
+        cl::u_upsample | cl::s_upsample => {
+            site.require(
+                site.result().largest_scalar() == 2 * site.operand(0).largest_scalar(),
+                "needs a result twice as wide as its operands",
+            )?;
+            signature![INTS, INTS.as_long_as_result(), Shape::Like(0)]
+        }
         cl::bitselect => signature![NUMBERS, SAME, SAME, SAME],
         cl::select => signature![NUMBERS, SAME, SAME, BITS],
         cl::shuffle | cl::shuffle2 => return check_shuffle(site),
@@ -96,7 +102,7 @@ fn check_second_result(site: &Site<'_>, shape: Shape) -> Result {
 }
 
 /// Requires a `size_t` at `position`.
-fn check_size(site: &Site<'_>, position: usize) -> Result {
+pub(super) fn check_size(site: &Site<'_>, position: usize) -> Result {
     match site.facts.addressing_model {
         AddressingModel::Logical => Err(site.violation("needs a physical addressing model")),
         AddressingModel::Physical32 => site.expect(position, I32),

@@ -278,7 +278,7 @@ fn check_image(site: &mut Site<'_>) -> Result {
     let &[
         texel,
         dim,
-        _,
+        depth,
         is_arrayed,
         is_multisampled,
         sampled,
@@ -288,6 +288,10 @@ fn check_image(site: &mut Site<'_>) -> Result {
     else {
         return Ok(());
     };
+    site.require(
+        depth <= 2 && sampled <= 2 && is_arrayed <= 1 && is_multisampled <= 1,
+        "needs 0, 1 or 2 for `depth` and `sampled`, and 0 or 1 for `arrayed` and `ms`",
+    )?;
     let texel = site.facts.ty(texel);
     if texel.opcode() != op::TypeVoid {
         site.expect_type("its sampled type", texel, NUMBER)?;

@@ -125,9 +125,10 @@ fn check_references(
     inst: Inst<'_>,
     forward_pointers: &FxHashSet<u32>,
 ) -> Result {
-    let is_declared =
-        |id| facts.index.offset_of(id) < inst.offset || forward_pointers.contains(&id);
-    let mut is_in_order = is_declared(inst.type_id);
+    let is_declared = |id| {
+        (1..inst.offset).contains(&facts.index.offset_of(id)) || forward_pointers.contains(&id)
+    };
+    let mut is_in_order = inst.type_id == 0 || is_declared(inst.type_id);
     // Other instructions may name a function, or refer forward as debug information does.
     if inst.opcode.row().class == Class::Type
         || matches!(
@@ -145,6 +146,6 @@ fn check_references(
     require(
         inst,
         is_in_order || inst.id == 0,
-        "this refers to something that is declared after it",
+        "this refers to something that is not declared before it",
     )
 }
