@@ -33,6 +33,7 @@ impl Case {
                 "OpCapability" | "OpExtension" | "OpExtInstImport" => 0,
                 "OpEntryPoint" | "OpExecutionMode" | "OpExecutionModeId" => 1,
                 "OpDecorate" | "OpMemberDecorate" => 2,
+                "OpSpecConstant" => 3,
                 "OpVariable" if !line.contains(" Function") => 3,
                 _ if opcode.starts_with("OpType") || opcode.starts_with("OpConstant") => 3,
                 _ => 4,
