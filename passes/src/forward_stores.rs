@@ -5,7 +5,7 @@ use koine_ir::analysis::{Memory, PrivateMemory};
 use koine_ir::definition::{Effects, Traits};
 use koine_ir::interfaces::Access;
 use koine_ir::transform::{Pass, Rewriter, for_each_body};
-use koine_ir::{NamedAttr, Op, OpId, Type, Value, ValueId};
+use koine_ir::{Block, NamedAttr, Op, OpId, Type, Value, ValueId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -30,6 +30,7 @@ pub fn forward_stores(rewriter: &mut Rewriter<'_>) -> bool {
         stores: FxHashMap::default(),
         accesses: FxHashMap::default(),
         run_start: 0,
+        owner_holds_graphs: rewriter.owner().is_some_and(Op::holds_graphs),
     };
     let mut has_changed = false;
     for (id, time) in ops.into_iter().zip(1..) {
@@ -76,6 +77,7 @@ struct Walk {
     accesses: FxHashMap<Memory, Accesses>,
     /// The time from which the ops have run in a row.
     run_start: usize,
+    owner_holds_graphs: bool,
 }
 
 impl Walk {
@@ -98,6 +100,9 @@ impl Walk {
             }
             return None;
         };
+        if self.is_in_graph(op) {
+            self.run_start = time;
+        }
         let mut edit = None;
         if let Some(value) = access.stored(op) {
             edit = self.store(op, access, value, time);
@@ -119,6 +124,17 @@ impl Walk {
                 .written = time;
         }
         edit
+    }
+
+    /// Whether the ops beside `op` run in no particular order.
+    fn is_in_graph(&self, op: Op<'_>) -> bool {
+        let Some(region) = op.block().and_then(Block::region) else {
+            return false;
+        };
+        let holds_graphs = region
+            .op()
+            .map_or(self.owner_holds_graphs, Op::holds_graphs);
+        holds_graphs && !region.has_many_blocks()
     }
 
     fn store(

@@ -4,7 +4,6 @@
 //! constants rule out carries none. Each op is looked at again only when an operand's fact changes.
 
 use super::{CallGraph, Forwarding};
-use crate::definition::Traits;
 use crate::interfaces::{Callable, Edge, Target};
 use crate::{Attr, Block, Body, Context, Op, OpId, Value, ValueId, threads};
 use std::collections::VecDeque;
@@ -47,7 +46,7 @@ impl<F: Clone + PartialEq> Facts<F> {
     pub fn of_body(analysis: &impl SparseAnalysis<Fact = F>, owner: Op<'_>, body: &Body) -> Self {
         let graph = CallGraph::default();
         let mut solver = Solver::new(analysis, owner.context(), &graph, vec![body]);
-        solver.states[0].is_graph = holds_graphs(owner);
+        solver.states[0].is_graph = owner.holds_graphs();
         solver.enter_openly(0);
         solver.solve().swap_remove(0)
     }
@@ -66,7 +65,7 @@ impl<F: Clone + PartialEq> Facts<F> {
         for (index, function) in graph.functions().iter().enumerate() {
             let op = table.op(context, function.op);
             let state = &mut solver.states[index];
-            state.is_graph = holds_graphs(op);
+            state.is_graph = op.holds_graphs();
             state.is_callable = op.interface::<Callable>().is_some() && state.has_known_ends(op);
             if function.is_exposed || !state.is_callable {
                 solver.enter_openly(index);
@@ -74,10 +73,6 @@ impl<F: Clone + PartialEq> Facts<F> {
         }
         solver.solve()
     }
-}
-
-fn holds_graphs(op: Op<'_>) -> bool {
-    op.def().is_none_or(|def| def.has(Traits::GRAPH_REGIONS))
 }
 
 /// What is known so far of one body.
@@ -192,7 +187,7 @@ impl<'a, A: SparseAnalysis> Solver<'a, A> {
             return true;
         };
         let is_graph = match region.op() {
-            Some(holder) => holds_graphs(holder),
+            Some(holder) => holder.holds_graphs(),
             None => self.states[state].is_graph,
         };
         is_graph && !region.has_many_blocks()

@@ -190,8 +190,7 @@ impl Names {
     fn readable_region(&mut self, owner: Option<Op<'_>>, region: Region<'_>) {
         let looked_ahead = self.may_look_ahead;
         let def = owner.and_then(Op::def);
-        self.may_look_ahead |=
-            region.has_many_blocks() || def.is_none_or(|def| def.has(Traits::GRAPH_REGIONS));
+        self.may_look_ahead |= region.has_many_blocks() || owner.is_none_or(Op::holds_graphs);
         if !looked_ahead && def.is_some_and(|def| def.has(Traits::SINGLE_BLOCK)) {
             self.scoped_region(owner, region);
         } else {

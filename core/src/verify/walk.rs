@@ -129,10 +129,7 @@ impl<'r> Walk<'r> {
     }
 
     fn region<'a>(&mut self, owner: Op<'a>, region: Region<'a>, scope: &Scope<'a>) {
-        let is_ordered = region.has_many_blocks()
-            || owner
-                .def()
-                .is_some_and(|def| !def.has(Traits::GRAPH_REGIONS));
+        let is_ordered = region.has_many_blocks() || !owner.holds_graphs();
         let is_parallel = region.op().is_none() && region.body().inner_count() >= PARALLEL_FROM;
         for block in region.blocks() {
             let open = self.open[region.id().index()].get_or_insert(OpenRegion {

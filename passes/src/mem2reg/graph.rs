@@ -6,7 +6,6 @@
 
 use super::Variable;
 use koine_ir::analysis::{DominatorTree, Forwarding};
-use koine_ir::definition::Traits;
 use koine_ir::interfaces::{Access, Target};
 use koine_ir::transform::Rewriter;
 use koine_ir::{Op, OpId, Region};
@@ -59,9 +58,7 @@ impl Graph {
         }
         let mut draft = Draft::default();
         draft.add_node(Target::Caller, None, false);
-        let is_unordered = rewriter
-            .owner()
-            .is_some_and(|owner| owner.has(Traits::GRAPH_REGIONS));
+        let is_unordered = rewriter.owner().is_some_and(Op::holds_graphs);
         for &root in rewriter.body().roots() {
             draft.add_region(0, rewriter.region(root), None, is_unordered);
         }
@@ -176,9 +173,8 @@ impl Draft {
             } else {
                 outer
             };
-            let is_unordered = op.def().is_none_or(|def| def.has(Traits::GRAPH_REGIONS));
             for region in op.regions() {
-                self.add_region(node, region, inner, is_unordered);
+                self.add_region(node, region, inner, op.holds_graphs());
             }
             let next = self.add_node(after, outer, self.nodes[node].is_unordered);
             self.edges.push((node, next));

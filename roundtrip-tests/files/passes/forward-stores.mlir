@@ -15,3 +15,11 @@ func.func @row(%m: memref<?xi32>, %other: memref<?xi32>, %i: index, %a: i32, %b:
   memref.store %b, %other[%i] : memref<?xi32>
   return %forwarded, %may_overlap, %after_call, %out_of_reach : i32, i32, i32, i32
 }
+
+// The ops of a module run in no order, so nothing comes after the store.
+module @graph {
+  %cell = memref.alloc() : memref<i32>
+  memref.store %own_content, %cell[] : memref<i32>
+  %own_content = memref.load %cell[] : memref<i32>
+  memref.store %own_content, %cell[] : memref<i32>
+}

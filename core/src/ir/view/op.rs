@@ -45,6 +45,11 @@ impl<'a> Op<'a> {
         self.op_name().traits().contains(traits)
     }
 
+    /// Whether the order of the ops means nothing in a region of one block, as it may in an op that is not registered.
+    pub fn holds_graphs(self) -> bool {
+        self.def().is_none_or(|def| def.has(Traits::GRAPH_REGIONS))
+    }
+
     /// Where the op came from.
     #[inline]
     pub fn location(self) -> Location {
