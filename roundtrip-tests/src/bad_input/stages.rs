@@ -83,10 +83,13 @@ fn optimize(mut module: Module) -> Result<bool, String> {
         if first_spirv_error(&module).is_some() {
             return Ok(false);
         }
+        let was_validated = is_lowered(&module);
         run(&koine_spirv::OPTIMIZE, &mut module)?;
         return match first_spirv_error(&module) {
-            Some(error) => Err(format!("`-O` leaves SPIR-V that is not valid: {error}")),
-            None => Ok(true),
+            Some(error) if was_validated => {
+                Err(format!("`-O` leaves SPIR-V that is not valid: {error}"))
+            }
+            _ => Ok(true),
         };
     }
     let is_public = |op: Op<'_>| !op.is_discardable();
@@ -106,6 +109,15 @@ fn optimize(mut module: Module) -> Result<bool, String> {
 fn run(pass: &'static Pass, module: &mut Module) -> Result<(), String> {
     let outcome = PassManager::new().add(pass).run(module);
     outcome.map_err(|failure| failure.to_string())
+}
+
+/// The validator passes over a SPIR-V module with ops of other dialects, which `-O` may erase.
+fn is_lowered(module: &Module) -> bool {
+    let mut is_lowered = true;
+    for inner in SpirvModule::all_in(module.top()) {
+        inner.walk(&mut |op| is_lowered &= op.op_name().dialect(op.context()) == "spirv");
+    }
+    is_lowered
 }
 
 fn first_spirv_error(module: &Module) -> Option<String> {
