@@ -247,3 +247,39 @@ spirv.module Logical GLSL450 {
     spirv.Return
   }
 }
+
+// -----
+
+// A case that goes on to another, or back to its own start.
+spirv.module Logical GLSL450 {
+  spirv.func @f(%x: i32, %c: i1) "None" {
+    spirv.Switch %x : i32, [default: ^first, 1: ^second] merge(^done)
+  ^first:
+    spirv.BranchConditional %c, ^second, ^again
+  ^again:
+    spirv.Branch ^first
+  ^second:
+    spirv.Branch ^done
+  ^done:
+    spirv.Return
+  }
+}
+
+// -----
+
+// A continue construct with two ways back to the header.
+spirv.module Logical GLSL450 {
+  spirv.func @f(%c: i1, %d: i1) "None" {
+    spirv.Branch ^header
+  ^header:
+    spirv.BranchConditional %c, ^next, ^body merge(^done) continue(^next)
+  ^body:
+    spirv.Branch ^next
+  ^next:
+    spirv.BranchConditional %d, ^header, ^latch
+  ^latch:
+    spirv.BranchConditional %c, ^header, ^done
+  ^done:
+    spirv.Return
+  }
+}

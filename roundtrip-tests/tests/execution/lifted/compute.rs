@@ -133,6 +133,48 @@ fn hard_control_flow_signedness_and_layouts_agree() {
     assert_each(&builds, assert_routes_agree);
 }
 
+/// What `early_join.spvinc` computes: a value, and which way it came.
+fn early_join(a: u32, b: u32) -> [u32; 2] {
+    let product = b.wrapping_mul(16777619);
+    let sum = product.wrapping_add(a);
+    match (a % 2, b % 2) {
+        (1, 1) => [product, 0],
+        (1, _) if b % 8 >= 3 => [sum, 1],
+        (1, _) => [sum.wrapping_mul(7), 3],
+        (_, 1) => [a ^ b, 2],
+        _ => [(a ^ b).wrapping_mul(7), 3],
+    }
+}
+
+/// Lavapipe gets the original wrong, so it cannot be the judge.
+#[test]
+#[cfg_attr(
+    not(all(has_spirv_tools, has_vulkan)),
+    ignore = "needs SPIRV-Tools and lavapipe: see scripts/install-tools.sh"
+)]
+fn arms_that_meet_before_their_merge_block_are_lifted() {
+    let path = Path::new("kernels/early_join.spvinc");
+    let build = Build::new(path, kernel(path), false);
+    let inputs = Inputs::for_kernel(&Interface::of(&build.original)).resources;
+    let mut expected = Vec::new();
+    for pair in inputs[0].words[..128].chunks(2) {
+        expected.extend(early_join(pair[0], pair[1]));
+    }
+
+    let mut interpreted = inputs.clone();
+    interpret(&build.lifted().core, [2, 1, 1], &mut interpreted);
+    assert_eq!(interpreted[0].words[..128], expected);
+
+    let mut lowered = inputs;
+    let shader = Shader {
+        spirv: &build.lifted().lowered,
+        constants: &[],
+    };
+    let mut device = Device::open().unwrap();
+    device.compute(shader, [2, 1, 1], &mut lowered).unwrap();
+    assert_eq!(lowered[0].words[..128], expected);
+}
+
 /// `spirv-opt` inlines the calls and merges the returns, so the lifter sees control flow that core never had.
 #[test]
 #[cfg_attr(

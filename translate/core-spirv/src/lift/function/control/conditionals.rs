@@ -1,8 +1,9 @@
 //! `OpBranchConditional`, with or without a merge block.
 
-use super::Walk;
 use super::constructs::{Kind, Role};
 use super::graph::Edge;
+use super::joins::early_join;
+use super::{Walk, unstructured};
 use crate::lift::function::emit::blocks::{OpenBlock, insert_if};
 use koine_core::Build;
 use koine_core::ops::{BreakIf, ExitIf};
@@ -15,12 +16,26 @@ pub(super) fn lift<'a>(
     no: Edge<'a>,
     mut merge: Option<Block<'a>>,
 ) -> Result<Option<Edge<'a>>, Diagnostic> {
+    let mut join = None;
+    if let Some(merge) = merge
+        && yes.target != no.target
+    {
+        join = early_join(walk, yes.target, no.target, merge);
+    }
     // A merge block that is also the end of a loop's body needs no construct of its own.
     if let Some(block) = merge
         && let Some(exit) = walk.constructs.exit(block)
         && !walk.constructs.is_shallow(exit)
     {
         merge = None;
+    }
+    if join.is_some() {
+        // What the arms share follows an `if` of their own, inside one that is always taken.
+        let always = walk.out.builder.constant(true);
+        walk.open(Kind::If, merge);
+        let then = walk.nested(|walk| selection(walk, condition, yes, no, join))?;
+        insert_if(walk.out, always, then, None);
+        return walk.close(merge);
     }
     if yes.is_same(&no) {
         return match merge {
@@ -33,10 +48,7 @@ pub(super) fn lift<'a>(
     }
     // Core leaves an `if` only from its own block, so what may be skipped goes in a further one that ends there too.
     for target in [yes.target, no.target] {
-        if merge.is_none()
-            && let Some(exit) = walk.constructs.exit(target)
-            && walk.constructs.is_shallow(exit)
-        {
+        if merge.is_none() && walk.constructs.is_shallow_exit(target) {
             merge = Some(target);
         }
     }
@@ -85,7 +97,9 @@ fn exit_if<'a>(
     walk.open(Kind::If, None);
     let then = walk.nested_edge(exit)?;
     insert_if(walk.out, condition, then, None);
-    walk.constructs.pop();
+    if walk.constructs.pop().escape.is_some() {
+        return Err(unstructured(walk.out));
+    }
     Ok(Some(rest))
 }
 

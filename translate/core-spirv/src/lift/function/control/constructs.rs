@@ -163,6 +163,11 @@ impl<'a> Constructs<'a> {
         exit.role == Role::Case || self.stack[exit.construct].kind == Kind::If
     }
 
+    /// Whether a branch to `block` is such an exit.
+    pub(super) fn is_shallow_exit(&self, block: Block<'_>) -> bool {
+        self.exit(block).is_some_and(|exit| self.is_shallow(exit))
+    }
+
     /// If no op of core can take `exit` from here, the construct that must be left first.
     pub(super) fn obstacle(&self, exit: Exit) -> Option<usize> {
         let top = self.stack.len() - 1;
@@ -181,6 +186,15 @@ impl<'a> Constructs<'a> {
             Some(inner) if inner > exit.construct => Some(inner),
             _ => Some(top),
         }
+    }
+
+    /// The position of the innermost construct, if it is an `if` that ends at `block`.
+    pub(super) fn if_that_ends_at(&self, block: Block<'_>) -> Option<usize> {
+        let construct = self.exit(block)?.construct;
+        if construct + 1 == self.stack.len() && self.stack[construct].kind == Kind::If {
+            return Some(construct);
+        }
+        None
     }
 
     /// Whether a choice between these two ends the `continuing` that is innermost.

@@ -1,6 +1,6 @@
 //! Branches to a block that an open construct names.
 
-use super::constructs::{Constructs, Escape, Exit, Kind, Role};
+use super::constructs::{Construct, Constructs, Escape, Exit, Kind, Role};
 use super::unstructured;
 use crate::lift::function::emit::Emitter;
 use koine_core::Build;
@@ -15,7 +15,11 @@ pub(super) fn take<'a>(
     exit: Exit,
 ) -> Result<(), Diagnostic> {
     if let Some(obstacle) = constructs.obstacle(exit) {
-        return escape(out, constructs, target, obstacle);
+        let construct = constructs.get(obstacle);
+        let flag = escape_flag(out, construct, target)?;
+        let yes = out.builder.constant(true);
+        Store::build(&mut out.builder, flag, yes);
+        return leave(out, construct.kind);
     }
     let construct = constructs.get(exit.construct);
     match (exit.role, construct.kind) {
@@ -45,6 +49,28 @@ pub(super) fn take<'a>(
     Ok(())
 }
 
+/// Goes to `yes` if `condition` holds, and else to `no`. One ends the innermost `if`, and the other lies beyond it.
+pub(super) fn take_either<'a>(
+    out: &mut Emitter,
+    constructs: &mut Constructs<'a>,
+    condition: ValueId,
+    yes: Block<'a>,
+    no: Block<'a>,
+) -> Result<(), Diagnostic> {
+    if let Some(position) = constructs.if_that_ends_at(no) {
+        let construct = constructs.get(position);
+        let flag = escape_flag(out, construct, yes)?;
+        Store::build(&mut out.builder, flag, condition);
+        construct.is_left = true;
+        leave(out, Kind::If)
+    } else if constructs.if_that_ends_at(yes).is_some() {
+        let opposite = out.not(condition);
+        take_either(out, constructs, opposite, no, yes)
+    } else {
+        Err(unstructured(out))
+    }
+}
+
 fn leave(out: &mut Emitter, kind: Kind) -> Result<(), Diagnostic> {
     match kind {
         Kind::If => ExitIf::build(&mut out.builder, &[]),
@@ -55,23 +81,19 @@ fn leave(out: &mut Emitter, kind: Kind) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-/// Goes to `target` by way of the end of the construct at `position`, as a loop's `break` in a switch must.
-fn escape<'a>(
+/// The variable that says to go on to `target` at the end of `construct`, as a loop's `break` in a switch must.
+fn escape_flag<'a>(
     out: &mut Emitter,
-    constructs: &mut Constructs<'a>,
+    construct: &mut Construct<'a>,
     target: Block<'a>,
-    position: usize,
-) -> Result<(), Diagnostic> {
-    let construct = constructs.get(position);
+) -> Result<ValueId, Diagnostic> {
     let flag = match construct.escape {
         Some(earlier) if earlier.target == target => earlier.flag,
         Some(_) => return Err(unstructured(out)),
         None => out.at(construct.outside, new_flag),
     };
     construct.escape = Some(Escape { target, flag });
-    let yes = out.builder.constant(true);
-    Store::build(&mut out.builder, flag, yes);
-    leave(out, construct.kind)
+    Ok(flag)
 }
 
 fn new_flag(out: &mut Emitter) -> ValueId {

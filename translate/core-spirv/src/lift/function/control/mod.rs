@@ -7,6 +7,7 @@ mod conditionals;
 mod constructs;
 mod exits;
 mod graph;
+mod joins;
 mod loops;
 mod returns;
 mod switches;
@@ -238,6 +239,12 @@ impl<'a, 'w, 'f> Walk<'a, 'w, 'f> {
         match (construct.escape, merge) {
             (Some(escape), Some(merge)) => {
                 let escapes = self.out.load(escape.flag)?;
+                // A branch between the two would need an `if` like this one again.
+                if construct.kind == Kind::If && self.constructs.is_shallow_exit(merge) {
+                    let constructs = &mut self.constructs;
+                    exits::take_either(self.out, constructs, escapes, escape.target, merge)?;
+                    return Ok(None);
+                }
                 with_stack(|| {
                     conditionals::lift(
                         self,
