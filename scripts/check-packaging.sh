@@ -46,7 +46,8 @@ run_main_job "$work/from-git"
 
 step "Packaging"
 cd "$work/origin"
-cargo package --quiet --workspace --locked
+# The tests are never published, and depend on the Vulkan runner, which is not either.
+cargo package --quiet --workspace --locked --exclude roundtrip-tests
 
 step "Installing from the packages"
 mkdir "$work/packages"
